@@ -27,6 +27,9 @@ __global__ void divergent(int *links, int size)
 // The worst case for fences: nothing but data and flags.
 __global__ void publishing(int *data, volatile int *flags, int size)
 {
+    while (flags[size - 1] < 0) {
+    }
+    size += data[0];
     for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < size; i += gridDim.x * blockDim.x) {
         data[i] = i;
         flags[i] = 1;
@@ -51,31 +54,19 @@ __global__ void reducing(int *sums)
     sums[blockIdx.x] = cells[warp][0];
 }
 
-// After a wait, it reads a table that L1 would hold.
-__global__ void rereading(volatile int *flag, int *table, int *sums)
+// After a wait, it reads a table that L1 would hold, and that another block may have changed.
+__global__ void rereading(volatile int *flag, int *table)
 {
     while (*flag < 0) {
     }
     int sum = 0;
     for (int i = 0; i < 2000; i++)
         sum += table[(threadIdx.x + i * 32) % 4096];
-    sums[8192 + blockIdx.x] = sum;
-}
-
-// It would like 100 registers, and its blocks are small enough for that.
-__global__ void hungry(int *cells, int turns)
-{
-    int held[90];
-#pragma unroll
-    for (int i = 0; i < 90; i++)
-        held[i] = cells[i * blockDim.x + threadIdx.x];
-    while (turns--)
-#pragma unroll
-        for (int i = 0; i < 90; i++)
-            held[i] = held[i] * held[(i + 13) % 90] + i;
-#pragma unroll
-    for (int i = 0; i < 90; i++)
-        cells[i * blockDim.x + threadIdx.x] = held[i];
+    table[8192 + blockIdx.x] = sum;
+    if (sum == 1) {
+        __threadfence();
+        *flag = 1;
+    }
 }
 
 #define TIME(launch)                                                                               \
@@ -103,8 +94,7 @@ int main()
     TIME((divergent<<<blocks, threads>>>(a, size)));
     TIME((publishing<<<blocks, threads>>>(a, b, size)));
     TIME((reducing<<<blocks, threads>>>(a)));
-    TIME((rereading<<<blocks, threads>>>(b, a, a)));
-    TIME((hungry<<<blocks, threads>>>(a, 50)));
+    TIME((rereading<<<blocks, threads>>>(b, a)));
     std::puts("");
     return cudaDeviceSynchronize() != cudaSuccess;
 }

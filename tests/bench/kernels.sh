@@ -9,8 +9,8 @@ fi
 export NVCC_SAFE_TARGETS=local NVCC_SAFE_QUIET=on
 
 echo "Kernels on $(nvidia-smi --query-gpu=name --format=csv,noheader | head -n 1), ms (best of ten)"
-row "" arithmetic divergent publishing reducing rereading hungry
-repairs=(lock-step missing-fence warp-reduction stale-loads register-limit)
+row "" arithmetic divergent publishing reducing rereading
+repairs=(lock-step missing-fence warp-reduction stale-loads)
 for repair in "no repair" "${repairs[@]}"; do
     NVCC_SAFE_SKIP="${repairs[*]/$repair/} unfenced-publish lazy-loading" nvcc-safe -arch=sm_30 -w "$ROOT/tests/bench/kernels.cu" -o kernels
     read -ra times < <(./kernels)

@@ -113,7 +113,7 @@ test_a_kernel_is_made_to_fit_the_block_that_launches_it() {
 
 test_loads_after_a_wait_bypass_l1() {
     NVCC_SAFE_TARGETS=90 ok nvcc-safe -arch=sm_35 -cubin "$sources/relay.cu"
-    expect_err 'relay.cu:11: .*bypass L1.*\[stale-loads\]'
+    expect_err 'relay.cu:18: .*bypass L1.*\[stale-loads\]'
 }
 
 test_the_limit_on_depth_is_edited_in_a_plain_cxx_unit_too() {

@@ -94,14 +94,22 @@ test_a_reduction_without_volatile() {
     NVCC_SAFE_SKIP=warp-reduction expect_wrong "$sources/plain_sums.cu"
 }
 
-test_a_block_of_1024_launches() {
+test_a_kernel_for_newer_gpus_is_not_empty() {
     on_this_gpu
-    expect_right -arch=sm_20 "$sources/full_block.cu"
-    NVCC_SAFE_SKIP=register-limit,launch-registers expect_wrong -arch=sm_20 "$sources/full_block.cu"
-    expect_right -arch=sm_35 "$sources/full_block.cu"
-    NVCC_SAFE_SKIP=launch-registers expect_wrong -arch=sm_35 "$sources/full_block.cu"
-    sed 's/1024/640/g' "$sources/full_block.cu" >smaller.cu
-    expect_right -arch=sm_35 -I"$sources" smaller.cu
+    expect_right -arch=sm_35 "$sources/newer_code.cu"
+    NVCC_SAFE_SKIP=newer-code expect_wrong -arch=sm_35 "$sources/newer_code.cu"
+}
+
+test_lanes_that_wait_for_each_other_end_whatever_the_target() {
+    on_this_gpu
+    expect_right -arch=sm_35 "$sources/chain.cu"
+    NVCC_SAFE_TARGETS=none expect_right -arch=sm_35 "$sources/chain.cu"
+}
+
+test_a_fence_after_a_wait_makes_many_loads_fresh() {
+    on_this_gpu
+    NVCC_SAFE_SKIP=missing-fence expect_right -arch=sm_35 -DREADS=40 "$sources/relay.cu"
+    NVCC_SAFE_SKIP=missing-fence,stale-loads expect_wrong -arch=sm_35 -DREADS=40 "$sources/relay.cu"
 }
 
 test_plain_loads_after_a_wait_are_fresh() {

@@ -79,6 +79,8 @@ static struct verdict judge_run(const struct runner *runner)
         return (struct verdict){VERDICT_STOPPED, "interrupted"};
     if (journal_has(&attempt->journal, FINDING_UNREADY, RULE_LOCK_STEP))
         return (struct verdict){VERDICT_ORDINARY, "the unit needs lock-step"};
+    if (journal_has(&attempt->journal, FINDING_UNREADY, RULE_NEWER_CODE))
+        return (struct verdict){VERDICT_ORDINARY, "the unit has code for newer GPUs"};
     if (attempt->journal.failures.count)
         return attempt->journal.failures.at[0].verdict;
     /* Whatever becomes of the user's program is its own affair. */

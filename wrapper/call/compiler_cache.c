@@ -136,8 +136,8 @@ struct command launcher_prepare(struct launch *launch, const struct call *call,
     if (plan->launcher == LAUNCHER_CCACHE) {
         /* ccache sees neither what is done inside the stages, nor the nvcc behind a script. */
         struct unit_facts facts = plan->facts;
-        /* Neither says anything of an object that gets made. */
-        facts.nvrtc_wrapper = NULL;
+        /* These say nothing of an object that gets made. */
+        facts.nvrtc_wrapper = facts.guard_folder = NULL;
         facts.retargeting =
             facts.retargeting == RETARGETING_UNTRIED ? RETARGETING_WORKS : facts.retargeting;
         const uint64_t hash = hash_string(

@@ -37,6 +37,7 @@ bool findings_of_trial(const struct call *call, const struct plan *plan, struct 
     trial.launcher = LAUNCHER_NONE;
     /* The object is thrown away, so nothing has to be made ready for it. */
     trial.facts.tells_ptx_version = true;
+    trial.facts.derivations.count = 0;
     if (trial.facts.retargeting == RETARGETING_UNTRIED)
         trial.facts.retargeting = RETARGETING_WORKS;
 

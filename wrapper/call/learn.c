@@ -9,10 +9,18 @@
 
 bool learn_needs(struct plan_input *input, const struct attempt *attempt)
 {
-    if (input->evidence.needs_lock_step ||
-        !journal_has(&attempt->journal, FINDING_UNREADY, RULE_LOCK_STEP))
-        return false;
-    return input->evidence.needs_lock_step = true;
+    struct evidence *evidence = &input->evidence;
+    const size_t known = evidence->newer_code.count;
+    LIST_EACH (const struct finding, finding, &attempt->journal.findings) {
+        int arch = 0;
+        if (finding->kind == FINDING_UNREADY && str_equal(finding->rule, RULE_NEWER_CODE) &&
+            gpu_parse(finding->words, &arch))
+            gpus_add(&evidence->newer_code, arch);
+    }
+    const bool needs_lock_step = !evidence->needs_lock_step &&
+                                 journal_has(&attempt->journal, FINDING_UNREADY, RULE_LOCK_STEP);
+    evidence->needs_lock_step |= needs_lock_step;
+    return needs_lock_step || evidence->newer_code.count > known;
 }
 
 bool learn_repairs(struct plan_input *input, const struct plan *plan, const struct attempt *attempt)

@@ -10,6 +10,7 @@ static const char *const setting_summaries[SETTING_COUNT] = {
     [SETTING_WAIT] = "seconds to wait for other compiles when memory has run out",
     [SETTING_TIMEOUT] = "seconds after which a stage counts as hung, and is treated as a crash",
     [SETTING_LEGACY] = "keep old GPUs' execution behaviour: auto, on, off",
+    [SETTING_GUARD] = "make programs report their failed CUDA calls: auto, on or off",
     [SETTING_PRUNE] = "compile only what the wanted GPUs need",
     [SETTING_THREADS] = "auto compiles targets in parallel on idle job slots",
     [SETTING_LAUNCHER] = "ccache or sccache, run after our rewriting",

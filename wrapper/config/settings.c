@@ -20,6 +20,7 @@ static const struct {
     [SETTING_WAIT] = {"wait", "NVCC_SAFE_WAIT", "600"},
     [SETTING_TIMEOUT] = {"timeout", "NVCC_SAFE_TIMEOUT", "off"},
     [SETTING_LEGACY] = {"legacy", "NVCC_SAFE_LEGACY", "auto"},
+    [SETTING_GUARD] = {"guard", "NVCC_SAFE_GUARD", "auto"},
     [SETTING_PRUNE] = {"prune", "NVCC_SAFE_PRUNE", "off"},
     [SETTING_THREADS] = {"threads", "NVCC_SAFE_THREADS", "off"},
     [SETTING_LAUNCHER] = {"launcher", "NVCC_SAFE_LAUNCHER", "none"},
@@ -94,10 +95,18 @@ static const char *read_targets(struct wanted_setting *wanted, const char *text)
 
 static const char *read_legacy(enum legacy_setting *legacy, const char *text)
 {
-    bool on = false;
-    const bool is_switch = !read_switch(&on, text);
-    *legacy = !is_switch ? LEGACY_AUTO : on ? LEGACY_ON : LEGACY_OFF;
-    return is_switch || str_equal(text, "auto") ? NULL : "auto, on or off";
+    *legacy = str_among(text, words_for_on) ? LEGACY_ON : LEGACY_OFF;
+    if (str_equal(text, "auto"))
+        *legacy = LEGACY_AUTO;
+    return *legacy != LEGACY_OFF || str_among(text, words_for_off) ? NULL : "auto, on or off";
+}
+
+static const char *read_guard(enum guard_setting *guard, const char *text)
+{
+    *guard = str_among(text, words_for_on) ? GUARD_ON : GUARD_OFF;
+    if (str_equal(text, "auto"))
+        *guard = GUARD_AUTO;
+    return *guard != GUARD_OFF || str_among(text, words_for_off) ? NULL : "auto, on or off";
 }
 
 static const char *full_path(const char *path, const char *folder)
@@ -160,6 +169,8 @@ static const char *read_value(struct settings *settings, enum setting_key key, c
                    : NULL;
     case SETTING_LEGACY:
         return read_legacy(&settings->legacy, lower);
+    case SETTING_GUARD:
+        return read_guard(&settings->guard, lower);
     case SETTING_PRUNE:
         return read_switch(&settings->prune, lower);
     case SETTING_THREADS:

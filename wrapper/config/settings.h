@@ -13,6 +13,7 @@ enum setting_key {
     SETTING_WAIT,
     SETTING_TIMEOUT,
     SETTING_LEGACY,
+    SETTING_GUARD,
     SETTING_PRUNE,
     SETTING_THREADS,
     SETTING_LAUNCHER,
@@ -33,6 +34,7 @@ struct wanted_setting {
 };
 
 enum legacy_setting { LEGACY_AUTO, LEGACY_ON, LEGACY_OFF };
+enum guard_setting { GUARD_AUTO, GUARD_ON, GUARD_OFF };
 
 struct setting_source {
     const char *value;  /* as written */
@@ -48,6 +50,7 @@ struct settings {
     int wait_seconds;
     int timeout_seconds; /* 0 for none */
     enum legacy_setting legacy;
+    enum guard_setting guard;
     bool prune;
     bool threads;
     const char *launcher; /* NULL for none */

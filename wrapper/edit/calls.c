@@ -5,6 +5,11 @@ struct slice callee_of(const struct ptx_statement *call)
     return call->operands[slice_starts(call->operands[0], "(")];
 }
 
+bool calls_print(const struct ptx_statement *call)
+{
+    return slice_among(callee_of(call), "vprintf __assertfail");
+}
+
 static size_t *entry_for(struct calls *calls, struct slice name)
 {
     const size_t number = map_number(&calls->names, 0, slice_string(name));

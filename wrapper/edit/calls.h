@@ -16,6 +16,8 @@ struct calls calls_of(const struct ptx_module *module);
 /* NOWHERE if the module has no such body. */
 size_t calls_find(struct calls *calls, struct slice name);
 struct slice callee_of(const struct ptx_statement *call);
+/* Whether it is printf or a failed assert. */
+bool calls_print(const struct ptx_statement *call);
 
 /* A statement of a function. */
 struct spot {

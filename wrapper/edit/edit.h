@@ -21,12 +21,14 @@
 #define RULE_DEVICE_PROPERTIES "device-properties"
 #define RULE_EMPTY_KERNEL "empty-kernel"
 #define RULE_ENDLESS_WAIT "endless-wait"
+#define RULE_GUARD "guard"
 #define RULE_INDEPENDENT_LANES "independent-lanes"
 #define RULE_LAUNCH_REGISTERS "launch-registers"
 #define RULE_LAZY_LOADING "lazy-loading"
 #define RULE_LOCK_STEP "lock-step"
 #define RULE_MISSING_FENCE "missing-fence"
 #define RULE_MIXED_POINTERS "mixed-pointers"
+#define RULE_NEWER_CODE "newer-code"
 #define RULE_NO_LOCK_STEP "no-lock-step"
 #define RULE_NPP_CALLS "npp-calls"
 #define RULE_NPP_UNDECLARED "npp-undeclared"
@@ -53,7 +55,7 @@
 enum { MOST_PLACES = 256 };
 
 /* It is part of ccache's key, so raise it whenever an edit comes to make something else. */
-enum { EDITS_REVISION = 3 };
+enum { EDITS_REVISION = 4 };
 
 /* Bits. */
 enum edit_input {
@@ -63,11 +65,15 @@ enum edit_input {
     READS_PTX = 1 << 3,
     READS_LINK = 1 << 4, /* the words of a link, which are no text: see shim/host_steps.c */
     READS_STUB = 1 << 5, /* the host code that cicc generates for a unit's kernels */
+    /* These two are read just before the host compiler does, when all else is known. */
+    READS_GENERATED = 1 << 6, /* the host code that cudafe++ has made of a CUDA unit */
+    READS_FINAL_STUB = 1 << 7,
 };
 
 enum edit_occasion {
     EDIT_ALWAYS,
     EDIT_UNLESS_LEGACY_OFF,
+    EDIT_WITH_GUARD,
     EDIT_ONCE_FIRED, /* when the rule's own diagnostic has matched */
 };
 
@@ -95,6 +101,7 @@ struct edit_subject {
     struct source source;
     const struct text *ptx; /* what was made of that source, for READS_PTX */
     struct ptx_module module;
+    struct words twins; /* the names of those that ptxas has made, for READS_FINAL_STUB */
     struct subject_memory *memory; /* what the functions of subject.h have worked out */
 };
 

@@ -1,43 +1,56 @@
 #include "wrapper/edit/facts.h"
 
-#include <string.h>
-
+/* The numbers, and then each path after a tab. */
 const char *facts_print(const struct unit_facts *facts)
 {
     struct text text = {0};
-    text_format(&text, "%d %d %d %d %d %d %d %d %d %u", facts->forced, facts->old, facts->modern,
-                facts->before_volta, facts->relocatable, facts->limits_registers,
-                facts->has_wanted_gpu, facts->tells_ptx_version, facts->lowest_live,
-                facts->retargeting);
+    text_format(&text, "%d %d %d %d %d %d %d %d %u %u", facts->forced, facts->old, facts->modern,
+                facts->before_volta, facts->relocatable, facts->has_wanted_gpu,
+                facts->tells_ptx_version, facts->lowest_live, facts->retargeting, facts->guard);
     LIST_EACH (const int, arch, &facts->named)
         text_format(&text, " %d", *arch);
-    text_format(&text, ";%s", facts->nvrtc_wrapper ? facts->nvrtc_wrapper : "");
+    LIST_EACH (const struct derivation, derivation, &facts->derivations)
+        text_format(&text, " %d>%d", derivation->from, derivation->gpu);
+    const char *const paths[] = {facts->nvrtc_wrapper, facts->guard_folder};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        text_format(&text, "\t=%s", paths[i] ? str_escape(paths[i]) : "");
     return text_string(&text);
+}
+
+static const char *path_at(const struct words *fields, size_t index)
+{
+    return index < fields->count && fields->at[index][1] ? str_unescape(fields->at[index] + 1)
+                                                         : NULL;
 }
 
 struct unit_facts facts_parse(const char *printed)
 {
-    struct unit_facts facts = {0};
-    bool *const switches[] = {&facts.forced,         &facts.old,
-                              &facts.modern,         &facts.before_volta,
-                              &facts.relocatable,    &facts.limits_registers,
-                              &facts.has_wanted_gpu, &facts.tells_ptx_version};
-    const char *path = strchr(printed, ';');
-    const struct words words =
-        words_split(str_slice(printed, path ? (size_t)(path - printed) : 0), " ");
+    const struct words fields = words_split(printed, "\t");
+    struct unit_facts facts = {.nvrtc_wrapper = path_at(&fields, 1),
+                               .guard_folder = path_at(&fields, 2)};
+    bool *const switches[] = {&facts.forced,           &facts.old,         &facts.modern,
+                              &facts.before_volta,     &facts.relocatable, &facts.has_wanted_gpu,
+                              &facts.tells_ptx_version};
+    const struct words words = words_split(fields.count > 1 ? fields.at[0] : "", " ");
     for (size_t i = 0; i < words.count; i++) {
         int64_t number = 0;
         (void)str_to_number(words.at[i], &number);
-        if (i < COUNT_OF(switches))
+        const struct words pair = words_split(words.at[i], ">");
+        struct derivation derivation;
+        if (pair.count == 2 && gpu_parse(pair.at[0], &derivation.from) &&
+            gpu_parse(pair.at[1], &derivation.gpu))
+            LIST_PUSH(&facts.derivations, derivation);
+        else if (i < COUNT_OF(switches))
             *switches[i] = number;
         else if (i == COUNT_OF(switches))
             facts.lowest_live = (int)number;
         else if (i == COUNT_OF(switches) + 1)
             facts.retargeting = (enum retargeting)number;
+        else if (i == COUNT_OF(switches) + 2)
+            facts.guard = (enum guard_use)number;
         else
             gpus_add(&facts.named, (int)number);
     }
-    facts.nvrtc_wrapper = path && path[1] ? path + 1 : NULL;
     return facts;
 }
 

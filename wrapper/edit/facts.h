@@ -12,18 +12,32 @@ enum retargeting {
     RETARGETING_BYPASSED, /* by link-time optimisation */
 };
 
+enum guard_use {
+    GUARD_NEVER,
+    GUARD_WITH_REPAIRS, /* only if the unit's kernels turn out to need a repair */
+    GUARD_ALWAYS,
+};
+
+/* A GPU that we serve from the PTX of an older architecture. */
+struct derivation {
+    int from;
+    int gpu;
+};
+
 struct unit_facts {
     bool forced; /* `legacy` is on */
     bool old;    /* by the verdict on age, which may be neither */
     bool modern;
     bool before_volta; /* it names targets, and none from sm_70 on */
     struct gpus named; /* the virtual architectures that the project names */
-    int lowest_live;   /* the oldest that this toolkit builds */
+    struct LIST(struct derivation) derivations;
+    int lowest_live; /* the oldest that this toolkit builds */
     bool relocatable;
-    bool limits_registers;  /* the command does */
     bool has_wanted_gpu;    /* so that PTX is not what will run */
     bool tells_ptx_version; /* ptx_version.h is included */
     enum retargeting retargeting;
+    enum guard_use guard;
+    const char *guard_folder;  /* has its headers; NULL without it */
     const char *nvrtc_wrapper; /* the source of it, or NULL */
 };
 

@@ -169,6 +169,15 @@ static void skip_directive(struct lexer *lexer)
             (void)skip_token(lexer);
 }
 
+/* cudafe++ writes `# 12` where only the line changes. */
+static void follow_bare_marker(struct lexer *lexer, struct slice directive)
+{
+    uint64_t line = 0;
+    if (slice_starts(directive, "# ") &&
+        slice_to_number(slice_between(directive.at + 2, slice_end(directive).at), &line))
+        lexer->place.line = (unsigned)line - 1;
+}
+
 struct token lexer_next(struct lexer *lexer)
 {
     while (lexer->next < lexer->end) {
@@ -193,6 +202,8 @@ struct token lexer_next(struct lexer *lexer)
     struct line_marker marker;
     if (token.kind == TOKEN_DIRECTIVE && line_marker_parse(&token, &marker))
         lexer->place = (struct place){marker.place.file, marker.place.line - 1};
+    else if (token.kind == TOKEN_DIRECTIVE)
+        follow_bare_marker(lexer, token.text);
     return token;
 }
 

@@ -238,6 +238,7 @@ static bool read_body(struct lexer *lexer, struct ptx_function *function)
         lexer->mark = (struct slice){0};
         if (at_char(lexer, '{') || at_char(lexer, '}') || at_char(lexer, ';')) {
             depth = depth + at_char(lexer, '{') - at_char(lexer, '}');
+            function->body = slice_between(slice_end(function->head).at, lexer->next);
             advance(lexer);
         } else if (slice_is(lexer->token, ".loc")) {
             read_loc(lexer, function);
@@ -249,10 +250,10 @@ static bool read_body(struct lexer *lexer, struct ptx_function *function)
 }
 
 /* From .entry or .func to past the body, or past the semicolon of a declaration. */
-static bool read_function(struct lexer *lexer, struct ptx_module *module)
+static bool read_function(struct lexer *lexer, struct ptx_module *module, struct slice linkage)
 {
-    struct ptx_function function = {.head = lexer->token,
-                                    .is_kernel = slice_is(lexer->token, ".entry")};
+    struct ptx_function function = {
+        .linkage = linkage, .head = lexer->token, .is_kernel = slice_is(lexer->token, ".entry")};
     ptrdiff_t depth = 0;
     bool in_pragma = false;
     for (advance(lexer); depth || !at_char(lexer, '{'); advance(lexer)) {
@@ -286,7 +287,11 @@ bool ptx_parse(struct ptx_module *module, const struct text *text)
         return false;
 
     ptrdiff_t depth = 0;
+    struct slice linkage = {0};
     while (lexer.token.size) {
+        const struct slice before = linkage;
+        linkage =
+            depth || !slice_among(lexer.token, ".visible .weak") ? (struct slice){0} : lexer.token;
         if (!depth && slice_is(lexer.token, ".target")) {
             if (module->target.size)
                 return false;
@@ -295,7 +300,7 @@ bool ptx_parse(struct ptx_module *module, const struct text *text)
         } else if (!depth && slice_is(lexer.token, ".file")) {
             read_file_name(&lexer, module);
         } else if (!depth && (slice_is(lexer.token, ".entry") || slice_is(lexer.token, ".func"))) {
-            if (!read_function(&lexer, module))
+            if (!read_function(&lexer, module, before))
                 return false;
         } else {
             depth += nesting_change(&lexer);

@@ -74,7 +74,9 @@ struct ptx_location {
 
 struct ptx_function {
     struct slice name;
-    struct slice head; /* from .entry or .func up to the body's brace */
+    struct slice linkage; /* .visible or .weak, or empty */
+    struct slice head;    /* from .entry or .func up to the body's brace */
+    struct slice body;    /* with its braces */
     bool is_kernel;
     bool has_parameters;
     struct LIST(struct ptx_statement) statements;

@@ -88,8 +88,9 @@ const struct study *studies_get(struct studies *studies, const struct ptx_functi
     study->effects = mem_alloc(study->flow.count * sizeof *study->effects);
     for (size_t i = 0; i < study->flow.count; i++)
         study->effects[i] = effect_of(studies, study, i);
+    study->possible_wait = NOWHERE;
     if (ptx_may_wait(function))
-        study->waits = waits_find(study);
+        waits_find(study);
     return study;
 }
 
@@ -110,6 +111,35 @@ static bool keep_to_own_column(const struct value *a, const struct value *b)
            !(terms & (row - 1));
 }
 
+/* As with a[t] and a[t + 16]: each reader meets the writer that is a fixed number of lanes away. */
+static bool meet_at_distance(const struct value *a, const struct value *b, lane_set writers,
+                             lane_set readers)
+{
+    const int64_t apart = (int32_t)(b->offset - a->offset);
+    const int64_t stride = (int32_t)a->stride;
+    const int64_t lanes = apart / stride;
+    if (apart % stride || !lanes || lanes <= -WARP_LANES || lanes >= WARP_LANES)
+        return false;
+    return readers & (lanes > 0 ? writers >> lanes : writers << -lanes);
+}
+
+static bool meet_lane_by_lane(const struct value *a, const struct value *b, lane_set writers,
+                              lane_set readers)
+{
+    uint32_t written[WARP_LANES];
+    for (uint64_t lane = 0; lane < WARP_LANES; lane++)
+        written[lane] = (uint32_t)(a->stride * (lane ^ a->flip) + a->offset);
+    for (uint64_t reader = 0; reader < WARP_LANES; reader++) {
+        const uint32_t read = (uint32_t)(b->stride * (reader ^ b->flip) + b->offset);
+        if (!(readers >> reader & 1) || ((writers >> reader & 1) && written[reader] == read))
+            continue;
+        for (size_t lane = 0; lane < WARP_LANES; lane++)
+            if (written[lane] == read && (writers >> lane & 1))
+                return true;
+    }
+    return false;
+}
+
 enum overlap study_overlap(const struct study *study, size_t first, size_t second)
 {
     const struct value *a = &study->values.addresses[first];
@@ -120,15 +150,8 @@ enum overlap study_overlap(const struct study *study, size_t first, size_t secon
         return OVERLAP_UNKNOWN;
     const lane_set writers = study->values.lanes[first];
     const lane_set readers = study->values.lanes[second];
-    for (uint64_t reader = 0; reader < WARP_LANES; reader++) {
-        lane_set meeting = 0;
-        for (uint64_t lane = 0; lane < WARP_LANES; lane++)
-            meeting |= (lane_set)((uint32_t)(a->stride * (lane ^ a->flip) + a->offset) ==
-                                  (uint32_t)(b->stride * (reader ^ b->flip) + b->offset))
-                       << lane;
-        meeting &= writers;
-        if ((readers >> reader & 1) && meeting && !(meeting >> reader & 1))
-            return OVERLAP_SURE;
-    }
+    const bool in_step = a->stride == b->stride && (uint32_t)a->stride && !a->flip && !b->flip;
+    if ((in_step ? meet_at_distance : meet_lane_by_lane)(a, b, writers, readers))
+        return OVERLAP_SURE;
     return writers && readers ? OVERLAP_NONE : OVERLAP_UNKNOWN;
 }

@@ -19,6 +19,7 @@ enum effect {
 enum wait_kind {
     WAIT_POLL,       /* a loop that reads one place until another thread changes it */
     WAIT_IN_WARP,    /* the same, where that may be a lane of its own warp, as at a lock */
+    WAIT_STOP_FLAG,  /* no wait: the loop does new work each time that it reads the flag */
     WAIT_LAST_BLOCK, /* a count of the blocks, by which the last learns that the others are done */
 };
 
@@ -27,7 +28,8 @@ struct wait {
     size_t index;
     struct value address;
     enum space space;
-    bool bare; /* its loop writes nothing, so it can be there for nothing else */
+    bool bare;    /* its loop writes nothing, so it can be there for nothing else */
+    bool is_lock; /* it ends by a swap */
 };
 struct waits LIST(struct wait);
 
@@ -37,6 +39,8 @@ struct study {
     struct values values;
     enum effect *effects; /* by statement */
     struct waits waits;
+    /* A loop goes by what another thread may change, whether or not that shows as a wait. */
+    size_t possible_wait; /* NOWHERE for none */
 };
 
 /* The studies of a module's functions, each made when it is first asked for. */
@@ -60,9 +64,11 @@ enum overlap { OVERLAP_UNKNOWN, OVERLAP_NONE, OVERLAP_SURE };
 /* Whether a lane at `second` touches what, at `first`, only another lane of its warp did. */
 enum overlap study_overlap(const struct study *study, size_t first, size_t second);
 
+/* Whether it reads what other threads have just written: a volatile load, or an atomic. */
+bool ptx_reads_afresh(const struct ptx_statement *statement);
 /* A quick look, which spares most functions their study. */
 bool ptx_may_wait(const struct ptx_function *function);
-/* waits.c */
-struct waits waits_find(const struct study *study);
+/* waits.c: fills in `waits` and `possible_wait`. */
+void waits_find(struct study *study);
 
 #endif

@@ -30,8 +30,7 @@ static const struct edit rows[] = {
     {RULE_MISSING_FENCE, READS_PTX, EDIT_UNLESS_LEGACY_OFF, NULL, repair_fences},
     {RULE_UNFENCED_PUBLISH, READS_PTX, EDIT_ALWAYS, NULL, repair_fences},
     {RULE_STALE_LOADS, READS_PTX, EDIT_UNLESS_LEGACY_OFF, NULL, repair_stale_loads},
-    {RULE_REGISTER_LIMIT, READS_PTX, EDIT_UNLESS_LEGACY_OFF, NULL, repair_register_limit},
-    {RULE_LAUNCH_REGISTERS, READS_PTX, EDIT_UNLESS_LEGACY_OFF, NULL, find_launch_sizes},
+    {RULE_NEWER_CODE, READS_PTX, EDIT_ALWAYS, NULL, find_newer_code},
     {RULE_EMPTY_KERNEL, READS_PTX, EDIT_ALWAYS, NULL, warn_of_empty_kernels},
     {RULE_ARCH_LADDER, READS_PTX, EDIT_ALWAYS, NULL, warn_of_arch_ladders},
     {RULE_MIXED_POINTERS, READS_PTX, EDIT_ALWAYS, NULL, warn_of_mixed_pointers},
@@ -39,6 +38,13 @@ static const struct edit rows[] = {
     {RULE_PARTIAL_BARRIER, READS_PTX, EDIT_ALWAYS, NULL, warn_of_partial_barriers},
     {RULE_ENDLESS_WAIT, READS_PTX, EDIT_ALWAYS, NULL, warn_of_endless_waits},
     {RULE_LAZY_LOADING, READS_PTX, EDIT_ALWAYS, NULL, warn_of_lazy_loading},
+
+    {RULE_GUARD, READS_HOST_UNIT, EDIT_WITH_GUARD, "cuda*", guard_calls_of_host_unit},
+    {RULE_GUARD, READS_HOST_UNIT, EDIT_WITH_GUARD, "cuMem*", guard_calls_of_host_unit},
+    {RULE_GUARD, READS_HOST_UNIT, EDIT_WITH_GUARD, "cuLaunch*", guard_calls_of_host_unit},
+    {RULE_GUARD, READS_GENERATED, EDIT_WITH_GUARD, NULL, guard_calls_of_cuda_unit},
+    {RULE_GUARD, READS_FINAL_STUB, EDIT_WITH_GUARD, NULL, guard_launches},
+    {RULE_LAUNCH_REGISTERS, READS_FINAL_STUB, EDIT_WITH_GUARD, NULL, NULL},
 
     {RULE_TEMPLATE_STUBS, READS_LINK, EDIT_ONCE_FIRED, NULL, NULL},
     {RULE_COMMON_VARIABLES, READS_LINK, EDIT_ONCE_FIRED, NULL, NULL},

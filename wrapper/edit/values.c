@@ -24,7 +24,9 @@ bool value_varies(const struct value *value)
 
 bool value_equal(const struct value *a, const struct value *b)
 {
-    return hash_of(a) == hash_of(b);
+    return a->offset == b->offset && a->root == b->root && a->stride == b->stride &&
+           a->warp_stride == b->warp_stride && a->uniform == b->uniform &&
+           a->varying == b->varying && a->flip == b->flip;
 }
 
 static bool is_known(const struct value *value)

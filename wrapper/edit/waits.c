@@ -13,7 +13,7 @@ static bool calls_swap(const struct ptx_statement *statement)
                                          slice_contains(callee_of(statement), "atomicExch"));
 }
 
-static bool reads_afresh(const struct ptx_statement *statement)
+bool ptx_reads_afresh(const struct ptx_statement *statement)
 {
     return (statement->op == PTX_LD &&
             (statement->traits & (PTX_VOLATILE | PTX_ORDERED | PTX_UNCACHED))) ||
@@ -23,7 +23,7 @@ static bool reads_afresh(const struct ptx_statement *statement)
 bool ptx_may_wait(const struct ptx_function *function)
 {
     LIST_EACH (const struct ptx_statement, statement, &function->statements)
-        if (reads_afresh(statement) || calls_swap(statement))
+        if (ptx_reads_afresh(statement) || calls_swap(statement))
             return true;
     return false;
 }
@@ -127,8 +127,8 @@ static bool poll_at(const struct search *search, size_t index, struct poll *poll
     if (calls_swap(statement))
         return poll_by_call(search, index, poll);
     *poll = (struct poll){index, statement->operands[1], false};
-    if (!reads_afresh(statement) || statement->op == PTX_LD)
-        return reads_afresh(statement) && search->study->effects[index] == EFFECT_LOAD;
+    if (!ptx_reads_afresh(statement) || statement->op == PTX_LD)
+        return ptx_reads_afresh(statement) && search->study->effects[index] == EFFECT_LOAD;
     const struct slice given = statement->operands[2];
     if (changes_in_loop(search, given, index))
         return false;
@@ -202,6 +202,87 @@ static bool repeats(const struct search *search, const struct poll *poll)
     return sets.before[poll->index] & STEERED;
 }
 
+/* The statements of the loop around that one, with every branch back to its start. */
+struct loop {
+    size_t start, end;
+};
+
+static struct loop loop_around(const struct flow *flow, size_t index)
+{
+    struct loop loop = {flow->steps[index].loop_start, flow->steps[index].loop_end};
+    for (size_t i = loop.end; i < flow->count; i++)
+        if (flow->steps[i].jump == loop.start)
+            loop.end = i;
+    return loop;
+}
+
+/* The registers that say what the loop's other accesses touch, or what they store. */
+static const bool *registers_of_work(const struct search *search, struct loop loop, size_t poll)
+{
+    const struct study *study = search->study;
+    bool *used = mem_alloc(study->flow.register_room);
+    for (size_t i = loop.start; i <= loop.end; i++) {
+        const struct ptx_statement *statement = &search->statements[i];
+        if (i == poll ||
+            (statement->op != PTX_LD && statement->op != PTX_ST && statement->op != PTX_ATOM))
+            continue;
+        for (size_t k = ptx_defines(statement); k < PTX_OPERANDS_KEPT; k++)
+            mark_sources(search, register_in(search, statement->operands[k]), used);
+    }
+    return used;
+}
+
+/* Whether it moves a register on for the next round, or draws the next ticket. */
+static bool takes_next_item(const struct search *search, size_t index, struct loop loop)
+{
+    const struct flow *flow = &search->study->flow;
+    const struct ptx_statement *statement = &search->statements[index];
+    if (flow->steps[index].loop_start != loop.start)
+        return false;
+    if (statement->op == PTX_ATOM)
+        return ptx_has(statement, "add inc") && !is_zero(search, statement->operands[2]);
+    const struct indices *definitions = &flow->registers[search->uses[index].written].definitions;
+    const bool is_carried =
+        definitions->at[0] < loop.start || definitions->at[definitions->count - 1] > loop.end;
+    return is_carried && statement->op != PTX_LD && advances(search, index);
+}
+
+/*
+ * A thread that waits can go round its loop and get nowhere. One that tests a stop flag cannot.
+ *
+ * Takes:  for (key = first; key < last && !*found; key += step) test(table[key]);
+ * Leaves: while (!*done) if (head < *tail) use(queue[head++]);
+ */
+static bool tests_stop_flag(const struct search *search, const struct poll *poll,
+                            const struct wait *wait)
+{
+    const struct study *study = search->study;
+    const struct loop loop = loop_around(&study->flow, poll->index);
+    const bool *depends = dependents_of(search, search->uses[poll->index].written);
+    const bool *in_work = registers_of_work(search, loop, poll->index);
+    bool *in_address = mem_alloc(study->flow.register_room);
+    mark_sources(search, register_in(search, poll->address), in_address);
+    /* As in do { ... __syncthreads(); } while (*changed), where the block sets its own flag. */
+    bool sets_flag = false;
+    for (size_t i = loop.start; i <= loop.end; i++)
+        sets_flag |= study->effects[i] == EFFECT_STORE && !value_varies(&wait->address) &&
+                     value_equal(&study->values.addresses[i], &wait->address);
+
+    const struct flow_sets idle = flow_sets_new(&study->flow);
+    idle.born[poll->index] = 1;
+    for (size_t i = 0; i < study->flow.count; i++) {
+        const size_t written = search->uses[i].written;
+        const bool inside = i >= loop.start && i <= loop.end;
+        const bool steps = inside && written != NOWHERE && takes_next_item(search, i, loop);
+        if (steps && in_address[written])
+            return false;
+        idle.killed[i] = !inside || (steps && in_work[written] && !depends[written]) ||
+                         (sets_flag && search->statements[i].op == PTX_BARRIER);
+    }
+    flow_spread(&study->flow, &idle);
+    return !idle.before[poll->index];
+}
+
 /* As with a ticket: all lanes read one place, and each waits for a value of its own. */
 static bool waits_for_turn(const struct search *search, const struct wait *wait)
 {
@@ -219,6 +300,16 @@ static bool waits_for_turn(const struct search *search, const struct wait *wait)
             return true;
     }
     return false;
+}
+
+/* As in while (!solved[column[j]]) {} ... solved[row] = 1, where a lane's data may name a
+ * neighbour. */
+static bool may_wait_for_neighbour(const struct study *study, const struct wait *wait, size_t write)
+{
+    const lane_set both = study->values.lanes[write] & study->values.lanes[wait->index];
+    return wait->bare && wait->address.from_data && write > wait->index && (both & (both - 1)) &&
+           study->values.addresses[write].stride &&
+           study->values.addresses[write].root == wait->address.root;
 }
 
 /*
@@ -244,6 +335,8 @@ static bool waits_in_warp(const struct search *search, const struct poll *poll,
             continue;
         }
         released_outside |= same && i > wait->index;
+        if (!poll->swaps && may_wait_for_neighbour(study, wait, i))
+            return true;
         const bool apart = wait->space == SPACE_SHARED && !(study->values.lanes[i] & lanes);
         if (!poll->swaps && (apart || (wait->address.stride && i > wait->index)) &&
             study_overlap(study, i, wait->index) == OVERLAP_SURE)
@@ -287,19 +380,49 @@ static void add_last_block(const struct search *search, size_t comparison, struc
         if (search->statements[index].op == PTX_ATOM &&
             counts_blocks(study, index, &other, &search->statements[comparison]))
             LIST_PUSH(waits, (struct wait){WAIT_LAST_BLOCK, index, study->values.addresses[index],
-                                           study_space(study, index), true});
+                                           study_space(study, index), .bare = true});
     }
 }
 
-struct waits waits_find(const struct study *study)
+static struct wait wait_at(const struct search *search, const struct poll *poll, size_t index)
+{
+    const struct study *study = search->study;
+    struct wait wait = {WAIT_POLL,
+                        poll->index,
+                        values_operand(&study->values, poll->address),
+                        study_space(study, index),
+                        is_bare(study, index),
+                        poll->swaps};
+    if (poll->index == index)
+        wait.address = study->values.addresses[index];
+    const struct mem_mark mark = mem_mark();
+    if (!poll->swaps && tests_stop_flag(search, poll, &wait))
+        wait.kind = WAIT_STOP_FLAG;
+    else if (waits_in_warp(search, poll, &wait))
+        wait.kind = WAIT_IN_WARP;
+    mem_release(mark);
+    return wait;
+}
+
+static bool steers_loop(const struct search *search, size_t index)
+{
+    const size_t result = search->uses[index].written;
+    return search->study->flow.steps[index].in_loop &&
+           ptx_reads_afresh(&search->statements[index]) && result != NOWHERE &&
+           search->steers[result];
+}
+
+void waits_find(struct study *study)
 {
     const struct search search = search_of(study);
-    struct waits waits = {0};
+    for (size_t i = study->flow.count; i-- > 0;)
+        if (steers_loop(&search, i))
+            study->possible_wait = i;
     size_t polls = 0;
-    for (size_t i = 0; i < study->flow.count && polls + waits.count < MOST_POLLS; i++) {
+    for (size_t i = 0; i < study->flow.count && polls + study->waits.count < MOST_POLLS; i++) {
         struct poll poll;
         if (search.statements[i].op == PTX_SETP)
-            add_last_block(&search, i, &waits);
+            add_last_block(&search, i, &study->waits);
         if (!study->flow.steps[i].in_loop || !poll_at(&search, i, &poll))
             continue;
         const size_t result = search.uses[poll.index].written;
@@ -309,14 +432,9 @@ struct waits waits_find(const struct study *study)
         const bool is_wait = repeats(&search, &poll);
         mem_release(mark);
         polls += !is_wait;
-        if (!is_wait)
-            continue;
-        struct wait wait = {WAIT_POLL, poll.index, values_operand(&study->values, poll.address),
-                            study_space(study, i), is_bare(study, i)};
-        if (poll.index == i)
-            wait.address = study->values.addresses[i];
-        wait.kind = waits_in_warp(&search, &poll, &wait) ? WAIT_IN_WARP : WAIT_POLL;
-        LIST_PUSH(&waits, wait);
+        if (is_wait) {
+            const struct wait wait = wait_at(&search, &poll, i);
+            LIST_PUSH(&study->waits, wait);
+        }
     }
-    return waits;
 }

@@ -1,4 +1,5 @@
 /* Makes sure that the result holds code for every wanted GPU, or says why it cannot. */
+#include "wrapper/edit/edit.h"
 #include "wrapper/plan/targets.h"
 
 static bool links_device_code(const struct targeting *work)
@@ -65,11 +66,23 @@ static void add(struct targeting *work, const struct rule *rule, int gpu, struct
                                  code_name((struct code){CODE_PTX, target.from})));
 }
 
+bool targeting_loses_code(const struct targeting *work, int from, int gpu)
+{
+    LIST_EACH (const int, arch, &work->input->evidence.newer_code) {
+        if (*arch <= from || *arch > gpu)
+            continue;
+        changes_add(&work->plan->changes, rules_enabled(work->input->rules, RULE_NEWER_CODE),
+                    str_format("compiled for compute_%d, and not only for compute_%d", gpu, from));
+        return true;
+    }
+    return false;
+}
+
 static void add_machine_code(struct targeting *work, const struct rule *rule, int gpu, int number)
 {
     struct target target = {.from = virtual_for(work, number, false),
                             .code = {CODE_MACHINE, {.number = number}}};
-    if (!target.from.number)
+    if (!target.from.number || targeting_loses_code(work, target.from.number, number))
         target.from = (struct arch){number, targeting_scope_for(work, number)};
     target.code.arch.scope = target.from.scope;
     const struct unit *unit = &work->plan->unit;
@@ -162,6 +175,22 @@ static void cover_gpu(struct targeting *work, const struct rule *rule, int gpu)
         cover_by_ptx(work, rule, gpu);
 }
 
+/* PTX that is ours serves every later GPU, so it must not lack what the unit has for them. */
+static void serve_newer_code(struct targeting *work, const struct rule *rule, int highest)
+{
+    const struct gpus *archs = &work->input->toolkit->archs;
+    for (size_t i = 0; i < archs->count; i++) {
+        const struct arch arch = {.number = archs->at[i]};
+        if (arch.number > highest && targeting_loses_code(work, highest, arch.number)) {
+            add(work, rule, 0, (struct target){.from = arch, .code = {CODE_PTX, arch}});
+            highest = arch.number;
+        }
+    }
+    if (highest < archs->at[archs->count - 1])
+        LIST_PUSH(&work->plan->facts.derivations,
+                  (struct derivation){highest, archs->at[archs->count - 1]});
+}
+
 /* With no GPU to go by, the result should at least run on later ones. */
 static void serve_later_gpus(struct targeting *work)
 {
@@ -171,8 +200,11 @@ static void serve_later_gpus(struct targeting *work)
     if (!rule || !highest.number || work->input->evidence.additions_failed || work->lto)
         return;
     if (!links_device_code(work)) {
-        if (!has_ptx_for(work, ANY_GPU))
+        const bool adds = !has_ptx_for(work, ANY_GPU);
+        if (adds)
             add(work, rule, 0, (struct target){.from = highest, .code = {CODE_PTX, highest}});
+        if (adds || work->replaced)
+            serve_newer_code(work, rule, highest.number);
         return;
     }
     /* A device link keeps no PTX. If we chose the targets, we owe each generation machine code. */

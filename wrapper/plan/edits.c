@@ -1,5 +1,6 @@
 #include "wrapper/plan/edits.h"
 
+#include "wrapper/base/path.h"
 #include "wrapper/edit/edit.h"
 #include "wrapper/plan/age.h"
 
@@ -23,9 +24,28 @@ static unsigned inputs_of(const struct plan *plan, const struct plan_input *inpu
     unsigned inputs = unit->mode == MODE_LINK && mentions(&plan->command, "nvrtc") ? READS_LINK : 0;
     if (unit->has_cuda_source && input->driver == DRIVER_NVCC)
         inputs |= READS_HOST_PASS | READS_DEVICE_PASS | READS_PTX;
+    const bool has_host_code =
+        unit->mode >= MODE_COMPILE && !command_has(&plan->command, "-fatbin");
+    if ((inputs & READS_PTX) && has_host_code)
+        inputs |= READS_GENERATED | READS_FINAL_STUB;
     if (unit->sources.count && input->driver != DRIVER_HOST)
         inputs |= READS_HOST_UNIT;
     return inputs;
+}
+
+static enum guard_use guard_use_of(unsigned inputs, const struct plan *plan,
+                                   const struct plan_input *input)
+{
+    const enum guard_setting setting = input->settings->guard;
+    const bool has_host_code =
+        (inputs & READS_GENERATED) || (inputs & (READS_HOST_UNIT | READS_PTX)) == READS_HOST_UNIT;
+    if (setting == GUARD_OFF || !has_host_code || plan->unit.host == HOST_MSVC ||
+        !rules_enabled(input->rules, RULE_GUARD))
+        return GUARD_NEVER;
+    const enum age age = age_of(input).age;
+    if (setting == GUARD_ON || age == AGE_OLD)
+        return GUARD_ALWAYS;
+    return age == AGE_UNKNOWN && (inputs & READS_PTX) ? GUARD_WITH_REPAIRS : GUARD_NEVER;
 }
 
 static bool is_wanted(const struct edit *edit, unsigned inputs, const struct plan *plan,
@@ -38,18 +58,28 @@ static bool is_wanted(const struct edit *edit, unsigned inputs, const struct pla
         const struct circumstances circumstances = plan_circumstances(plan, input);
         return rule_applies(firing->rule, &circumstances);
     }
-    return (edit->reads & inputs) && rules_enabled(input->rules, edit->rule) &&
-           (edit->occasion == EDIT_ALWAYS || input->settings->legacy != LEGACY_OFF);
+    if (!(edit->reads & inputs) || !rules_enabled(input->rules, edit->rule))
+        return false;
+    if (str_equal(edit->rule, RULE_LAUNCH_REGISTERS) &&
+        !rules_enabled(input->rules, RULE_REGISTER_LIMIT))
+        return false;
+    if (edit->occasion == EDIT_WITH_GUARD)
+        return plan->facts.guard != GUARD_NEVER;
+    return edit->occasion == EDIT_ALWAYS || input->settings->legacy != LEGACY_OFF;
 }
 
 void plan_edits(struct plan *plan, const struct plan_input *input)
 {
     const unsigned inputs = inputs_of(plan, input);
+    struct unit_facts *facts = &plan->facts;
+    facts->guard = guard_use_of(inputs, plan, input);
+    if (facts->guard != GUARD_NEVER)
+        facts->guard_folder =
+            path_parent(rule_header(rules_enabled(input->rules, RULE_GUARD), "report.h"));
     LIST_EACH (const struct edit, edit, &edit_table)
         if (is_wanted(edit, inputs, plan, input))
             (void)words_add_once(&plan->stage_edits, edit->rule);
 
-    struct unit_facts *facts = &plan->facts;
     if (words_contain(&plan->stage_edits, RULE_OLD_NVRTC)) {
         facts->nvrtc_wrapper =
             rule_header(rules_enabled(input->rules, RULE_OLD_NVRTC), "link/old_nvrtc.c");
@@ -62,6 +92,5 @@ void plan_edits(struct plan *plan, const struct plan_input *input)
     facts->forced = input->settings->legacy == LEGACY_ON;
     facts->old = age == AGE_OLD;
     facts->relocatable = plan->unit.relocatable;
-    facts->limits_registers = mentions(&plan->command, "maxrregcount");
     facts->has_wanted_gpu = plan->wanted.count || plan->unit.mode == MODE_CUBIN;
 }

@@ -32,7 +32,9 @@ struct evidence {
     struct LIST(struct lost_gpu) lost_gpus;
     bool source_was_read;  /* for the rules that it calls for */
     bool additions_failed; /* add no target at all */
-    bool needs_lock_step;  /* a stage has found so, and was not ready for it */
+    struct gpus
+        newer_code; /* the architectures from which on the unit has code that older ones lack */
+    bool needs_lock_step; /* a stage has found so, and was not ready for it */
 };
 
 /* What the unit's source files show of their age. Each string is a name that they use, or NULL. */

@@ -235,7 +235,8 @@ void targeting_choose_one(struct targeting *work)
         targeting_standing(work, gpu) == STANDING_LIVE && !work->input->evidence.additions_failed &&
         !work->input->evidence.lost_gpus.count &&
         !code_fits(work->input->table, chosen.code, gpu)) {
-        const bool fresh = gpu < chosen.from.number;
+        const bool fresh =
+            gpu < chosen.from.number || targeting_loses_code(work, chosen.from.number, gpu);
         chosen.code.arch = (struct arch){.number = gpu};
         chosen.from = fresh ? chosen.code.arch : chosen.from;
         LIST_PUSH(&plan->additions, (struct addition){gpu, chosen, fresh});

@@ -35,6 +35,8 @@ static const char *beyond_sccache(const struct plan *plan, const struct plan_inp
         return RULE_LOCK_STEP;
     if (plan->facts.old && words_contain(&plan->stage_edits, RULE_MISSING_FENCE))
         return "the checks of old kernels";
+    if (plan->facts.guard == GUARD_ALWAYS)
+        return "the guard";
     return reuses_ptx(plan, input) ? "two GPUs' machine code from one PTX" : input->source_needs;
 }
 

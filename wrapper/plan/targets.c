@@ -184,6 +184,12 @@ void plan_targets(struct plan *plan, const struct plan_input *input)
         targeting_prune(&work);
         warn_of_unseen_link(&work);
     }
+    LIST_EACH (const struct addition, addition, &plan->additions) {
+        const struct derivation derivation = {addition->target.from.number,
+                                              addition->target.code.arch.number};
+        if (derivation.from < derivation.gpu)
+            LIST_PUSH(&plan->facts.derivations, derivation);
+    }
     write_targets(&work);
     targeting_keep_meaning(&work);
 }

@@ -47,6 +47,9 @@ void targeting_mend(struct targeting *work);
 void targeting_choose_one(struct targeting *work);
 /* cover.c: whether every wanted GPU will get machine code, and none would load that one's. */
 bool targeting_can_spare(const struct targeting *work, struct arch arch);
+/* cover.c: whether code for the GPU from that architecture would lack some of the unit. Notes it if
+ * so. */
+bool targeting_loses_code(const struct targeting *work, int from, int gpu);
 /* cover.c: adds what the wanted GPUs need, and warns of those that cannot be covered. */
 void targeting_cover(struct targeting *work);
 

@@ -161,12 +161,15 @@ void findings_tell(const struct briefing *briefing, const struct findings *findi
 bool editing_run(struct editing *editing, enum edit_input input, const char *path)
 {
     struct results results = edits_run(&editing->subject, input);
+    bool ready = true;
     LIST_EACH (const struct finding, finding, &results.findings) {
         if (finding->kind == FINDING_UNREADY) {
             journal_finding(editing->briefing->journal, finding);
-            return false;
+            ready = false;
         }
     }
+    if (!ready)
+        return false;
     const struct text *text = input == READS_PTX ? editing->subject.ptx : &editing->source;
     const struct edited edited = results.replacements.count
                                      ? replacements_apply(&results.replacements, text)

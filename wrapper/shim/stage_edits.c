@@ -5,8 +5,9 @@
 #include "wrapper/binary/cubin_warps.h"
 #include "wrapper/cuda/stage.h"
 #include "wrapper/edit/retarget.h"
+#include "wrapper/edit/twins.h"
+#include "wrapper/shim/guarding.h"
 #include "wrapper/shim/journal.h"
-#include "wrapper/shim/register_fit.h"
 
 static const char *input_ending(const struct words *argv, const char *extension)
 {
@@ -23,6 +24,10 @@ bool stage_edit_input(struct editing *editing, const struct briefing *briefing,
 {
     const struct stage stage = stage_identify(argv);
     *editing = (struct editing){.briefing = briefing, .reader.argv = *argv};
+    if (stage.kind == STAGE_FATBINARY)
+        guarding_embed_twins(editing);
+    if (stage.kind == STAGE_HOST)
+        return guarding_edit_host_code(editing);
     if ((stage.kind != STAGE_CUDAFE && stage.kind != STAGE_CICC) ||
         !(briefing->edits.count || briefing->lists_headers))
         return true;
@@ -73,7 +78,8 @@ static bool edit_scheduling(const struct words *argv, const char *ptx_path, cons
     if (!file_view(ptx_path, EDITED_FILE_LIMIT, &ptx))
         return true;
     const bool relocatable = words_contain(argv, "--compile-only");
-    const struct words singled_out = ptx_singled_out(&ptx);
+    const struct words kernels = ptx_singled_out(&ptx);
+    const struct words singled_out = with_twin_names(&kernels);
     const int arch = ptx_retargeted_from(&ptx);
     if ((!relocatable && !singled_out.count && !arch) || !editing_read(path, &cubin))
         return true;
@@ -95,8 +101,7 @@ static bool edit_cubin(const struct editing *ptxas)
     const char *path = stage_option(argv, "-o");
     if (!path || !ptx_path)
         return true;
-    if (ptxas->briefing->facts.old && words_contain(edits, RULE_LAUNCH_REGISTERS))
-        register_fit(ptxas, ptx_path, path);
+    guarding_add_twins(ptxas, ptx_path, path);
     return !words_contain(edits, RULE_LOCK_STEP) || edit_scheduling(argv, ptx_path, path);
 }
 

@@ -8,7 +8,15 @@ __global__ void relay(int *row, volatile int *turn)
             while (*turn != mine) {
             }
         __syncthreads();
+#ifdef READS
+        int least = 200;
+#pragma unroll 1
+        for (int i = 0; i < READS; i++)
+            least = min(least, row[(1 - blockIdx.x) * 128 + (threadIdx.x + i) % 128]);
+        row[blockIdx.x * 128 + threadIdx.x] = least + 1;
+#else
         row[blockIdx.x * 128 + threadIdx.x] = row[(1 - blockIdx.x) * 128 + threadIdx.x] + 1;
+#endif
         __threadfence();
         // This brings the other's half into L1 again, after the fence has emptied that.
         row[256 + blockIdx.x * 128 + threadIdx.x] = row[(1 - blockIdx.x) * 128 + threadIdx.x];

@@ -1,7 +1,11 @@
 /*
  * Finds stores that publish data with no fence after the data was written. Old GPUs let code get
  * away with that; on newer ones a reader sees the flag before the data.
+ *
+ * Takes:  value[b] = sum; ready[b] = 1;    with a reader   while (!ready[j]) {} use(value[j]);
+ * Leaves: state[b] = READY | sum;          with a reader   while (!(word = state[j])) {} use(word);
  */
+#include "wrapper/edit/handoffs.h"
 #include "wrapper/edit/repairs/repairs.h"
 
 /* What may have been written to global memory since the last fence. A fence for the block alone
@@ -13,17 +17,33 @@ struct publishing {
     const struct study *study;
     struct LIST(
         struct value) written; /* the volatile stores' addresses, one for each further bit */
+    struct handoffs handoffs;
     const uint64_t *pending;
+    const array_set *unfenced;  /* by statement: the arrays that are written since the last fence */
     const uint64_t *store_bits; /* by statement: a volatile store's bit, shared from the 65th on */
     uint64_t unfenced_exits;    /* those after which the function may end with no fence */
 };
 
+/* A wait that something may have to be ready for. */
+struct waiter {
+    const struct ptx_function *function;
+    const struct wait *wait;
+    bool for_outside;
+};
+
+/* Who might read a flag while the kernel still runs, if no kernel of the unit does. */
+enum audience {
+    AUDIENCE_NONE,    /* the unit allocates its memory, and none that the host can see */
+    AUDIENCE_UNKNOWN, /* its memory comes from another unit */
+    AUDIENCE_HOST,    /* or another GPU or process */
+};
+
 /* The waits on global memory in the whole module. */
 struct waiting {
-    bool any;
-    struct LIST(uint64_t) symbols;
+    struct LIST(struct waiter) waiters;
     size_t functions; /* how many wait on what they were given a pointer to */
     size_t callees;   /* how many of those are no kernel */
+    enum audience audience;
 };
 
 static bool is_global(enum space space)
@@ -64,12 +84,16 @@ static void trace_writes(struct publishing *work)
     const struct study *study = work->study;
     const struct flow_sets writes = flow_sets_new(&study->flow);
     const struct flow_sets stores = flow_sets_new(&study->flow);
+    const struct flow_sets arrays = flow_sets_new(&study->flow);
     size_t volatile_stores = 0;
     work->store_bits = stores.born;
     /* A function's caller may have written. */
     writes.before[0] = study->function->is_kernel ? 0 : PENDING_ANY;
+    arrays.before[0] = study->function->is_kernel ? 0 : ANY_ARRAY;
     for (size_t i = 0; i < study->flow.count; i++) {
         const struct ptx_statement *statement = &study->function->statements.at[i];
+        arrays.killed[i] = study->effects[i] == EFFECT_FENCE ? ANY_ARRAY : 0;
+        arrays.born[i] = writes_global(study, i) ? work->handoffs.arrays[i] : 0;
         if (study->effects[i] == EFFECT_FENCE || study->effects[i] == EFFECT_BLOCK_FENCE) {
             writes.killed[i] =
                 study->effects[i] == EFFECT_FENCE ? UINT64_MAX : ~(uint64_t)PENDING_ANY;
@@ -85,7 +109,9 @@ static void trace_writes(struct publishing *work)
     }
     flow_spread(&study->flow, &writes);
     flow_spread(&study->flow, &stores);
+    flow_spread(&study->flow, &arrays);
     work->pending = writes.before;
+    work->unfenced = arrays.before;
     for (size_t i = 0; i < study->flow.count; i++)
         if (study->function->statements.at[i].op == PTX_END)
             work->unfenced_exits |= stores.before[i];
@@ -108,29 +134,87 @@ static bool follows_data(const struct publishing *work, size_t index, enum elsew
 /* In modern code only a loop that does nothing else is taken for a wait. */
 static bool counts(const struct edit_subject *subject, const struct wait *wait)
 {
-    return is_global(wait->space) && (wait->bare || !subject->facts->modern);
+    return wait_orders_data(wait) && (wait->bare || !subject->facts->modern);
 }
 
-/* By a wait in the same function, or on the same variable. */
-static bool is_awaited(const struct publishing *work, size_t index, const struct waiting *waiting)
+/* Whether it is the swap that takes a lock, or a copy of it that the compiler has put before the
+ * loop. */
+static bool takes_lock(const struct study *study, size_t index, const struct wait *wait)
+{
+    const struct ptx_statement *swap = &study->function->statements.at[wait->index];
+    const struct ptx_statement *statement = &study->function->statements.at[index];
+    if (wait->index == index)
+        return wait->kind != WAIT_LAST_BLOCK;
+    const struct value given = values_operand(&study->values, statement->operands[2]);
+    const struct value swapped = values_operand(&study->values, swap->operands[2]);
+    return wait->is_lock && slice_equal(swap->opcode, statement->opcode) &&
+           value_equal(&given, &swapped);
+}
+
+static bool is_awaited_here(const struct publishing *work, size_t index)
 {
     const struct study *study = work->study;
     const struct value *address = &study->values.addresses[index];
     const bool is_volatile = is_volatile_store(&study->function->statements.at[index]);
     bool awaited = false;
     LIST_EACH (const struct wait, wait, &study->waits) {
-        if (wait->index == index)
-            return wait->kind == WAIT_LAST_BLOCK;
+        if (takes_lock(study, index, wait))
+            return false;
+        if (wait->kind == WAIT_LAST_BLOCK) {
+            awaited |= wait->index == index;
+            continue;
+        }
         /* The fields of one struct are many, and seldom all waited for. */
         const bool same_field =
             address->root && (address->offset == wait->address.offset ||
                               (address->uniform && address->uniform == wait->address.uniform));
-        awaited |= counts(work->subject, wait) && wait->kind != WAIT_LAST_BLOCK &&
-                   study_may_write(study, index, &wait->address) && (is_volatile || same_field);
+        awaited |= counts(work->subject, wait) && study_may_write(study, index, &wait->address) &&
+                   (is_volatile || same_field);
     }
-    LIST_EACH (const uint64_t, symbol, &waiting->symbols)
-        awaited |= *symbol == address->root;
     return awaited;
+}
+
+/* Whether a thread that has waited goes on to read what was written before this flag. */
+static bool announces_data(const struct publishing *work, size_t index)
+{
+    const array_set data = work->unfenced[index] & work->handoffs.received;
+    return (data & ~work->handoffs.arrays[index]) ||
+           (data &&
+            (!work->study->function->is_kernel || follows_data(work, index, AT_OTHER_ADDRESS)));
+}
+
+/* By another function that names the same variable, or by a wait here for what it announces. */
+static bool is_awaited(const struct publishing *work, size_t index, const struct waiting *waiting)
+{
+    LIST_EACH (const struct waiter, waiter, &waiting->waiters)
+        if (waiter->function != work->study->function &&
+            waiter->wait->address.origin == ORIGIN_SYMBOL &&
+            waiter->wait->address.root == work->study->values.addresses[index].root)
+            return true;
+    return is_awaited_here(work, index) && announces_data(work, index);
+}
+
+/* Whether a wait may be on this store, by a pointer that cannot be compared with ours. */
+static bool has_unseen_waiter(const struct publishing *work, const struct waiting *waiting)
+{
+    LIST_EACH (const struct waiter, waiter, &waiting->waiters)
+        if (waiter->wait->address.origin != ORIGIN_SYMBOL &&
+            (waiter->function != work->study->function || waiter->for_outside))
+            return true;
+    return false;
+}
+
+/* As in dist[v] = d; *changed = 1, which any thread may do. It cannot say that all data is there.
+ */
+static bool is_set_by_any_thread(const struct study *study, size_t index)
+{
+    const lane_set lanes = study->values.lanes[index];
+    if (value_varies(&study->values.addresses[index]) || !(lanes & (lanes - 1)))
+        return false;
+    for (size_t i = index; i-- > 0 && study->effects[i] != EFFECT_BARRIER;)
+        if (writes_global(study, i) && value_varies(&study->values.addresses[i]))
+            return true;
+    return false;
 }
 
 /* For a reader in another kernel, in another unit or on the host. */
@@ -138,22 +222,28 @@ static bool looks_like_flag(const struct publishing *work, size_t index,
                             const struct waiting *waiting)
 {
     const struct study *study = work->study;
+    const struct unit_facts *facts = work->subject->facts;
     const struct ptx_statement *store = &study->function->statements.at[index];
     /* A floating-point result is none, and a vector carries its data with it. */
     if (study_space(study, index) != SPACE_GLOBAL || (store->traits & (PTX_FLOAT | PTX_VECTOR)))
         return false;
     /* Nor is a store that a fence always follows, or one more element of the same array. */
     if (!(work->unfenced_exits & work->store_bits[index]) ||
-        !follows_data(work, index, IN_OTHER_ARRAY))
+        !follows_data(work, index, IN_OTHER_ARRAY) || is_set_by_any_thread(study, index))
         return false;
-    if (waiting->functions || work->subject->facts->modern)
-        return waiting->functions;
-    /* With no wait in sight, a thread's own element is a flag only if it is a constant after plain
-     * data. */
+    /* A wait of this function's own says what the store is for. */
+    if (work->handoffs.arrays[index] & work->handoffs.awaited)
+        return false;
+    if (has_unseen_waiter(work, waiting))
+        return true;
+    if (facts->modern || waiting->audience == AUDIENCE_NONE)
+        return false;
+    if (!value_varies(&study->values.addresses[index]))
+        return facts->old || waiting->audience == AUDIENCE_HOST;
+    /* A thread's own element is a flag only if it is a constant after plain data. */
     const struct value stored = values_operand(&study->values, store->operands[1]);
-    return !value_varies(&study->values.addresses[index]) ||
-           (!value_varies(&stored) && !stored.uniform && stored.offset &&
-            (work->pending[index] & PENDING_PLAIN));
+    return waiting->audience == AUDIENCE_HOST && !value_varies(&stored) && !stored.uniform &&
+           stored.offset && (work->pending[index] & PENDING_PLAIN);
 }
 
 static bool needs_fence(const struct publishing *work, size_t index, const struct waiting *waiting)
@@ -190,33 +280,42 @@ static const char *fence_before(const struct ptx_statement *store)
     return str_format("%smembar.gl; ", ptx_guard_text(store));
 }
 
-static struct waiting waiting_in(struct edit_subject *subject)
+static enum audience audience_of(const struct source *source)
 {
-    enum { MOST_SYMBOLS = 256 };
-    struct waiting waiting = {0};
-    LIST_EACH (const struct ptx_function, function, &subject->module.functions) {
-        if (!ptx_may_wait(function) || ptx_is_library_code(function))
+    static const char *const sharing[] = {"cudaHost*",         "cudaMallocHost",
+                                          "cudaMallocManaged", "managed",
+                                          "cudaIpc*",          "cudaDeviceEnablePeerAccess"};
+    for (size_t i = 0; i < COUNT_OF(sharing); i++)
+        if (source_mentions(source, sharing[i]))
+            return AUDIENCE_HOST;
+    return source_mentions(source, "cudaMalloc*") ? AUDIENCE_NONE : AUDIENCE_UNKNOWN;
+}
+
+static void add_waiters(struct edit_subject *subject, const struct study *study,
+                        struct waiting *waiting)
+{
+    enum { MOST_WAITERS = 256 };
+    /* A thread that reads nothing but the flag has its value in that word. */
+    if (!study->waits.count || !handoffs_of(study).received)
+        return;
+    bool by_pointer = false;
+    LIST_EACH (const struct wait, wait, &study->waits) {
+        if (!counts(subject, wait) || wait->kind == WAIT_LAST_BLOCK)
             continue;
-        bool by_pointer = false;
-        LIST_EACH (const struct wait, wait, &subject_study(subject, function)->waits) {
-            if (!counts(subject, wait))
-                continue;
-            waiting.any = true;
-            by_pointer |= wait->kind != WAIT_LAST_BLOCK && wait->address.origin != ORIGIN_SYMBOL;
-            if (wait->kind != WAIT_LAST_BLOCK && wait->address.origin == ORIGIN_SYMBOL &&
-                waiting.symbols.count < MOST_SYMBOLS)
-                LIST_PUSH(&waiting.symbols, wait->address.root);
-        }
-        waiting.functions += by_pointer;
-        waiting.callees += by_pointer && !function->is_kernel;
+        by_pointer |= wait->address.origin != ORIGIN_SYMBOL;
+        if (waiting->waiters.count < MOST_WAITERS)
+            LIST_PUSH(&waiting->waiters,
+                      (struct waiter){study->function, wait, wait_is_for_outside(study, wait)});
     }
-    return waiting;
+    waiting->functions += by_pointer;
+    waiting->callees += by_pointer && !study->function->is_kernel;
 }
 
 static void fence_function(struct edit_subject *subject, const struct ptx_function *function,
                            const struct waiting *waiting, struct results *results)
 {
     struct publishing work = {.subject = subject, .study = subject_study(subject, function)};
+    work.handoffs = handoffs_of(work.study);
     trace_writes(&work);
     struct spot first = {0};
     size_t count = 0;
@@ -249,13 +348,26 @@ static void fence_function(struct edit_subject *subject, const struct ptx_functi
 
 void repair_fences(struct edit_subject *subject, struct results *results)
 {
-    const struct waiting waiting = waiting_in(subject);
+    struct waiting waiting = {0};
+    LIST_EACH (const struct ptx_function, function, &subject->module.functions)
+        if (ptx_may_wait(function) && !ptx_is_library_code(function))
+            add_waiters(subject, subject_study(subject, function), &waiting);
 
+    bool knows_audience = false;
     LIST_EACH (const struct ptx_function, function, &subject->module.functions) {
+        if (ptx_is_library_code(function))
+            continue;
+        const bool has_waiter =
+            waiting.waiters.count ||
+            (ptx_may_wait(function) && subject_study(subject, function)->waits.count);
         bool publishes = false;
         LIST_EACH (const struct ptx_statement, statement, &function->statements)
-            publishes |= may_publish(statement) && (waiting.any || is_volatile_store(statement));
-        if (publishes && !ptx_is_library_code(function))
-            fence_function(subject, function, &waiting, results);
+            publishes |= may_publish(statement) && (has_waiter || is_volatile_store(statement));
+        if (!publishes)
+            continue;
+        if (!knows_audience)
+            waiting.audience = audience_of(&subject->source);
+        knows_audience = true;
+        fence_function(subject, function, &waiting, results);
     }
 }

@@ -20,6 +20,9 @@ edit_function repair_template_shifts;
 edit_function warn_of_half_values;
 edit_function repair_warp_reductions;
 edit_function warn_of_capability_tests;
+edit_function guard_calls_of_host_unit;
+edit_function guard_calls_of_cuda_unit;
+edit_function guard_launches;
 
 /* Of PTX. */
 edit_function report_warp_reductions;
@@ -28,8 +31,7 @@ edit_function repair_ptx_references;
 edit_function repair_scheduling;
 edit_function repair_fences;
 edit_function repair_stale_loads;
-edit_function repair_register_limit;
-edit_function find_launch_sizes;
+edit_function find_newer_code;
 edit_function warn_of_empty_kernels;
 edit_function warn_of_arch_ladders;
 edit_function warn_of_mixed_pointers;

@@ -9,6 +9,7 @@ struct needs {
     struct spot *lock_step;
     struct spot *independence; /* a wait; or, with `branches` set, just the function */
     const struct branch **branches;
+    struct spot *possible_wait; /* only evidence of its own gives such a function lock-step */
 };
 
 static bool is_warp_call(const struct ptx_statement *statement)
@@ -33,7 +34,11 @@ static size_t find_in_memory(struct edit_subject *subject, const struct ptx_func
     if (ptx_is_library_code(function) || !ptx_may_exchange(function, SUSPECT_SURE) ||
         !ptx_may_exchange(function, suspicion_of(subject)))
         return NOWHERE;
-    return exchange_find(subject_study(subject, function), suspicion_of(subject));
+    const struct study *study = subject_study(subject, function);
+    const enum suspicion suspicion = suspicion_of(subject);
+    /* Where lock-step could hang, addresses that only may meet are too little. */
+    const bool waits = study->possible_wait != NOWHERE;
+    return exchange_find(study, waits && suspicion > SUSPECT_SURE ? SUSPECT_SURE : suspicion);
 }
 
 static size_t find_exchange(struct edit_subject *subject, const struct ptx_function *function)
@@ -104,6 +109,43 @@ static bool may_starve(struct edit_subject *subject, const struct ptx_function *
     return study->waits.count;
 }
 
+/* A call in a loop may be the read of a flag, as each atomic function is with -G. */
+static size_t find_possible_wait(struct edit_subject *subject, const struct ptx_function *function,
+                                 const struct spot *readers)
+{
+    bool calls = false;
+    LIST_EACH (const struct ptx_statement, statement, &function->statements)
+        calls |= statement->op == PTX_CALL;
+    if (ptx_is_library_code(function) || (!calls && !ptx_may_wait(function)))
+        return NOWHERE;
+    const struct study *study = subject_study(subject, function);
+    for (size_t i = 0; study->possible_wait == NOWHERE && i < study->flow.count; i++) {
+        const struct ptx_statement *statement = &function->statements.at[i];
+        if (statement->op != PTX_CALL || !study->flow.steps[i].in_loop || calls_print(statement) ||
+            !slice_starts(statement->operands[0], "("))
+            continue;
+        const size_t callee = calls_find(&subject_studies(subject)->calls, callee_of(statement));
+        if (callee == NOWHERE || readers[callee].function)
+            return i;
+    }
+    return study->possible_wait;
+}
+
+static void find_possible_waits(struct edit_subject *subject, struct spot *spots)
+{
+    const size_t count = subject->module.functions.count;
+    const struct ptx_function *functions = subject->module.functions.at;
+    struct spot *readers = mem_alloc(count * sizeof *readers);
+    for (size_t i = 0; i < count; i++)
+        readers[i].function = ptx_may_wait(&functions[i]) ? &functions[i] : NULL;
+    calls_spread(&subject_studies(subject)->calls, readers);
+    for (size_t i = 0; i < count; i++) {
+        const size_t index = find_possible_wait(subject, &functions[i], readers);
+        spots[i] = (struct spot){index == NOWHERE ? NULL : &functions[i], index};
+    }
+    calls_spread(&subject_studies(subject)->calls, spots);
+}
+
 static const struct ptx_function *first_with(const struct edit_subject *subject,
                                              const struct spot *spots)
 {
@@ -117,9 +159,9 @@ static struct needs needs_of(struct edit_subject *subject)
 {
     const size_t count = subject->module.functions.count;
     const struct ptx_function *functions = subject->module.functions.at;
-    const struct needs needs = {mem_alloc(count * sizeof(struct spot)),
-                                mem_alloc(count * sizeof(struct spot)),
-                                mem_alloc(count * sizeof *needs.branches)};
+    const struct needs needs = {
+        mem_alloc(count * sizeof(struct spot)), mem_alloc(count * sizeof(struct spot)),
+        mem_alloc(count * sizeof *needs.branches), mem_alloc(count * sizeof(struct spot))};
     for (size_t i = 0; i < count; i++) {
         const size_t index = find_exchange(subject, &functions[i]);
         needs.lock_step[i] = (struct spot){index == NOWHERE ? NULL : &functions[i], index};
@@ -137,6 +179,8 @@ static struct needs needs_of(struct edit_subject *subject)
         if (index != NOWHERE || needs.branches[i])
             needs.independence[i] = (struct spot){&functions[i], index};
     }
+    if (edit_is_wanted(subject, RULE_INDEPENDENT_LANES))
+        find_possible_waits(subject, needs.possible_wait);
     calls_spread(&subject_studies(subject)->calls, needs.lock_step);
     calls_spread(&subject_studies(subject)->calls, needs.independence);
     return needs;
@@ -188,7 +232,9 @@ static void single_out(struct edit_subject *subject, const struct needs *needs, 
         const struct ptx_function *function = &subject->module.functions.at[i];
         const struct spot exchange = needs->lock_step[i];
         const bool harmed = needs->independence[i].function;
-        const bool presumed = subject->facts->before_volta && !ptx_is_library_code(function);
+        const bool may_wait = needs->possible_wait[i].function;
+        const bool presumed =
+            subject->facts->before_volta && !may_wait && !ptx_is_library_code(function);
         if (!harmed && (exchange.function || presumed))
             ptx_single_out(function, &results->replacements);
         any_presumed |= !harmed && !exchange.function && presumed && function->is_kernel;
@@ -199,6 +245,13 @@ static void single_out(struct edit_subject *subject, const struct needs *needs, 
                 str_format("left %s with today's warp scheduling, for %s",
                            subject_function_name(subject, function),
                            describe_independence(subject, needs, needs->independence[i])));
+        if (!harmed && may_wait && !exchange.function && function->is_kernel &&
+            subject->facts->before_volta)
+            results_change(
+                results, RULE_INDEPENDENT_LANES, (struct place){0},
+                str_format(
+                    "left %s with today's warp scheduling, as its lanes may wait for each other",
+                    subject_function_name(subject, function)));
         if (!exchange.function || !(harmed || exchange.function == function))
             continue;
         const struct place place = subject_place(subject, exchange);
@@ -284,17 +337,32 @@ static void tell_exchanges(struct edit_subject *subject, const struct needs *nee
     }
 }
 
-/* Not every wait between lanes shows, so where the code may be new, the others are best left alone.
+static bool spins_on_several_lanes(const struct study *study)
+{
+    LIST_EACH (const struct wait, wait, &study->waits) {
+        const lane_set lanes = study->values.lanes[wait->index];
+        if (wait->kind == WAIT_POLL && wait->bare && (lanes & (lanes - 1)))
+            return true;
+    }
+    return false;
+}
+
+/*
+ * A function that shows no need of lock-step, and that it might hang. PTX has one scheduling for
+ * the whole unit. So where PTX is what will run, a kernel that does need it wins over a doubt.
  */
 static const struct ptx_function *find_bystander(struct edit_subject *subject,
                                                  const struct needs *needs)
 {
     const struct unit_facts *facts = subject->facts;
-    for (size_t i = 0; !facts->old && facts->has_wanted_gpu && i < subject->module.functions.count;
-         i++) {
+    const bool costs_nothing = facts->has_wanted_gpu || !first_with(subject, needs->lock_step);
+    for (size_t i = 0; i < subject->module.functions.count; i++) {
         const struct ptx_function *function = &subject->module.functions.at[i];
-        if (!needs->lock_step[i].function && !ptx_is_library_code(function) &&
-            may_starve(subject, function))
+        const struct ptx_function *waiter = needs->possible_wait[i].function;
+        if (!waiter || needs->lock_step[i].function)
+            continue;
+        if (costs_nothing ||
+            (!facts->before_volta && spins_on_several_lanes(subject_study(subject, waiter))))
             return function;
     }
     return NULL;
@@ -315,8 +383,7 @@ void repair_scheduling(struct edit_subject *subject, struct results *results)
 
     if (facts->retargeting != RETARGETING_UNTRIED)
         tell_exchanges(subject, &needs, results);
-    const struct ptx_function *bystander =
-        harmed || facts->before_volta || facts->forced ? harmed : find_bystander(subject, &needs);
+    const struct ptx_function *bystander = harmed ? harmed : find_bystander(subject, &needs);
     if (facts->retargeting == RETARGETING_FAILS || facts->retargeting == RETARGETING_BYPASSED) {
         /* The planner has warned of those that it could tell. */
         if (!facts->before_volta && !facts->forced)

@@ -1,118 +1,192 @@
 /*
  * Kepler and Maxwell kept global loads out of L1, so after waiting for another block a plain load
  * saw what that had written. Today it may hit a stale line, unless a fence has emptied the cache.
+ *
+ * Takes:  while (*turn != mine) {}  row[t] = row[t + 1] + 1;  *turn = mine + 1;
+ * Leaves: while (*turn != mine) {}  row[t] = table[t];        *turn = mine + 1;
  */
+#include "wrapper/edit/handoffs.h"
 #include "wrapper/edit/repairs/repairs.h"
 
 #include <string.h>
 
-static const uint64_t *after_waits(const struct study *study, const struct spot *waiting_callees,
-                                   struct calls *calls)
+struct reader {
+    struct edit_subject *subject;
+    const struct study *study;
+    const struct spot *waiting_callees; /* by function */
+    const uint64_t *after;              /* by statement: a wait reaches it with no fence between */
+    struct handoffs handoffs;
+};
+
+static bool calls_waiter(const struct reader *reader, size_t index)
 {
+    const struct ptx_statement *statement = &reader->study->function->statements.at[index];
+    if (statement->op != PTX_CALL)
+        return false;
+    const size_t callee =
+        calls_find(&subject_studies(reader->subject)->calls, callee_of(statement));
+    return callee != NOWHERE && reader->waiting_callees[callee].function;
+}
+
+/* An atomic of libcu++ says for itself what it orders. */
+static bool counts(const struct study *study, const struct wait *wait)
+{
+    return wait_orders_data(wait) &&
+           !(study->function->statements.at[wait->index].traits & PTX_ORDERED);
+}
+
+static const uint64_t *after_waits(const struct reader *reader)
+{
+    const struct study *study = reader->study;
     const struct flow_sets sets = flow_sets_new(&study->flow);
     for (size_t i = 0; i < study->flow.count; i++) {
-        const struct ptx_statement *statement = &study->function->statements.at[i];
-        const size_t callee =
-            statement->op == PTX_CALL ? calls_find(calls, callee_of(statement)) : NOWHERE;
         /* A fence for the block alone says that the other thread shares this L1. */
         sets.killed[i] =
             study->effects[i] == EFFECT_FENCE || study->effects[i] == EFFECT_BLOCK_FENCE;
-        sets.born[i] = callee != NOWHERE && waiting_callees[callee].function;
+        sets.born[i] = calls_waiter(reader, i);
     }
     LIST_EACH (const struct wait, wait, &study->waits)
-        if (wait->space != SPACE_SHARED &&
-            !(study->function->statements.at[wait->index].traits & PTX_ORDERED))
-            sets.born[wait->index] = 1;
+        sets.born[wait->index] |= counts(study, wait);
     flow_spread(&study->flow, &sets);
     return sets.before;
 }
 
-static bool is_cached_load(const struct study *study, size_t index)
+/* The array that a load reads through L1, or none. */
+static array_set cached_by(const struct reader *reader, size_t index)
 {
-    const struct ptx_statement *load = &study->function->statements.at[index];
-    const enum space space = study_space(study, index);
-    return study->effects[index] == EFFECT_LOAD &&
-           (space == SPACE_GLOBAL || space == SPACE_UNKNOWN) &&
-           !(load->traits & (PTX_VOLATILE | PTX_ORDERED | PTX_UNCACHED)) &&
-           !ptx_has(load, "nc ca cs lu weak L1 L2");
+    const struct ptx_statement *load = &reader->study->function->statements.at[index];
+    const bool is_cached = reader->study->effects[index] == EFFECT_LOAD &&
+                           !(load->traits & (PTX_VOLATILE | PTX_ORDERED | PTX_UNCACHED)) &&
+                           !ptx_has(load, "nc ca cs lu weak L1 L2");
+    return is_cached ? reader->handoffs.arrays[index] : 0;
 }
 
-struct arrays LIST(uint64_t);
-
-/* A bit for each array. One that is not known, or one too many, may be any. */
-static uint64_t array_bit(struct arrays *arrays, const struct value *address)
+/* By statement: the arrays that the thread may have brought into L1 on its way there. */
+static const array_set *cached_before(const struct reader *reader)
 {
-    size_t number = 0;
-    while (number < arrays->count && arrays->at[number] != address->root)
-        number++;
-    if (!address->root || address->origin <= ORIGIN_LOADED || number == 64)
-        return UINT64_MAX;
-    if (number == arrays->count)
-        LIST_PUSH(arrays, address->root);
-    return UINT64_C(1) << number;
+    const struct flow_sets sets = flow_sets_new(&reader->study->flow);
+    for (size_t i = 0; i < reader->study->flow.count; i++)
+        sets.born[i] = cached_by(reader, i);
+    flow_spread(&reader->study->flow, &sets);
+    return sets.before;
 }
 
-/* The counter of a last block is there once in a kernel, so what it reads is cached only if it was
- * read before. */
-static uint64_t arrays_at_risk(struct edit_subject *subject, const struct study *study,
-                               const uint64_t *after, struct arrays *arrays)
+struct risk {
+    array_set from_inside;  /* another thread of this kernel writes them */
+    array_set from_outside; /* another kernel or the host may */
+};
+
+static struct risk risk_of(const struct reader *reader)
 {
-    bool polls = !study->waits.count;
+    const struct study *study = reader->study;
+    const array_set *cached = cached_before(reader);
+    struct risk risk = {0};
+    LIST_EACH (const struct wait, wait, &study->waits) {
+        if (!counts(study, wait))
+            continue;
+        /* With one flag for the whole grid, no neighbour reads the data sooner than this thread. */
+        const bool one_flag = !value_varies(&wait->address) && !wait->address.uniform;
+        if (wait->kind == WAIT_LAST_BLOCK)
+            risk.from_inside |= reader->handoffs.published & cached[wait->index];
+        else if (wait_is_for_outside(study, wait))
+            risk.from_outside |= one_flag ? cached[wait->index] : ANY_ARRAY;
+        else
+            risk.from_inside |= reader->handoffs.published;
+    }
+    /* Across a call, nothing tells which pointers are the same. */
+    for (size_t i = 0; i < study->flow.count; i++)
+        if (calls_waiter(reader, i))
+            risk.from_outside = ANY_ARRAY;
+    if (!reader->subject->facts->old && subject_knows_volta(reader->subject))
+        risk.from_outside &= reader->handoffs.written;
+    return risk;
+}
+
+/* Whether it is in a loop that goes round with no wait, and so may have much use for L1. */
+static bool repeats_between_waits(const struct study *study, size_t index)
+{
+    const struct flow_step *step = &study->flow.steps[index];
     LIST_EACH (const struct wait, wait, &study->waits)
-        polls |= wait->kind != WAIT_LAST_BLOCK;
-    uint64_t written =
-        polls && (subject->facts->old || !subject_knows_volta(subject)) ? UINT64_MAX : 0;
-    uint64_t cached = polls ? UINT64_MAX : 0;
-    for (size_t i = 0; i < study->flow.count; i++) {
-        if (study->effects[i] < EFFECT_LOAD || study->effects[i] > EFFECT_ATOMIC)
-            continue;
-        const uint64_t bit = array_bit(arrays, &study->values.addresses[i]);
-        if ((study->effects[i] == EFFECT_STORE || study->effects[i] == EFFECT_ATOMIC) &&
-            study_space(study, i) != SPACE_SHARED)
-            written |= bit;
-        if (!after[i] && is_cached_load(study, i))
-            cached |= bit;
-    }
-    return written & cached;
+        if (wait->kind == WAIT_LAST_BLOCK ||
+            (wait->index >= step->loop_start && wait->index <= step->loop_end))
+            return false;
+    return step->in_loop;
 }
 
-static void bypass_l1(struct edit_subject *subject, const struct study *study,
-                      const uint64_t *after, struct results *results)
+/* The compiler may read a flag once before its loop, so every fresh read of it gets a fence. */
+static void fence_waits(const struct reader *reader, struct results *results)
 {
-    struct arrays arrays = {0};
-    const uint64_t at_risk = arrays_at_risk(subject, study, after, &arrays);
-    struct spot first = {0};
-    for (size_t i = study->flow.count; i-- > 0;) {
-        if (!after[i] || !is_cached_load(study, i) ||
-            !(at_risk & array_bit(&arrays, &study->values.addresses[i])))
-            continue;
-        const struct slice opcode = study->function->statements.at[i].opcode;
-        const size_t kept = strlen(slice_starts(opcode, "ld.global") ? "ld.global" : "ld");
-        results_replace(results, RULE_STALE_LOADS, (struct slice){opcode.at + kept, 0}, ".cg");
-        first = (struct spot){study->function, i};
+    const struct study *study = reader->study;
+    for (size_t i = 0; i < study->flow.count; i++) {
+        const struct ptx_statement *statement = &study->function->statements.at[i];
+        const bool polls =
+            ptx_reads_afresh(statement) && (reader->handoffs.arrays[i] & reader->handoffs.awaited);
+        /* A call's result has to be read before anything else happens. */
+        const bool follows_call = i && calls_waiter(reader, i - 1) && statement->op == PTX_LD &&
+                                  (statement->traits & PTX_PARAM);
+        const bool ends_call =
+            calls_waiter(reader, i) && !slice_starts(statement->operands[0], "(");
+        if (polls || follows_call || ends_call)
+            results_replace(results, RULE_STALE_LOADS, slice_end(statement->whole), " membar.gl;");
     }
-    if (first.function)
-        results_change(results, RULE_STALE_LOADS, subject_place(subject, first),
-                       str_format("made the loads that follow a wait in %s bypass L1",
-                                  subject_function_name(subject, study->function)));
+}
+
+static void bypass_l1(const struct ptx_statement *load, struct results *results)
+{
+    const size_t kept = strlen(slice_starts(load->opcode, "ld.global") ? "ld.global" : "ld");
+    results_replace(results, RULE_STALE_LOADS, (struct slice){load->opcode.at + kept, 0}, ".cg");
+}
+
+/* A few loads bypass L1. Where there may be many, one fence costs less and keeps the cache. */
+static void refresh_loads(struct reader *reader, struct results *results)
+{
+    const struct study *study = reader->study;
+    reader->handoffs = handoffs_of(study);
+    reader->after = after_waits(reader);
+    const struct risk risk = risk_of(reader);
+    struct indices loads = {0};
+    bool many = false;
+    for (size_t i = 0; i < study->flow.count; i++) {
+        if (!reader->after[i] || !(cached_by(reader, i) & (risk.from_inside | risk.from_outside)))
+            continue;
+        LIST_PUSH(&loads, i);
+        many |= repeats_between_waits(study, i);
+    }
+    if (!loads.count)
+        return;
+    /* With -G a swap is a call, whose result is no read that a fence could follow. */
+    LIST_EACH (const struct wait, wait, &study->waits)
+        many &= ptx_reads_afresh(&study->function->statements.at[wait->index]);
+    if (many)
+        fence_waits(reader, results);
+    for (size_t i = 0; !many && i < loads.count; i++)
+        bypass_l1(&study->function->statements.at[loads.at[i]], results);
+    const char *name = subject_function_name(reader->subject, study->function);
+    results_change(results, RULE_STALE_LOADS,
+                   subject_place(reader->subject, (struct spot){study->function, loads.at[0]}),
+                   many ? str_format("put a fence after the wait in %s, to empty L1", name)
+                        : str_format("made the loads that follow a wait in %s bypass L1", name));
 }
 
 /* The functions that may return from a wait with no fence since. */
-static struct spot *find_waiting_callees(struct edit_subject *subject, bool *any)
+static struct spot *find_waiting_callees(struct edit_subject *subject)
 {
     struct spot *spots = mem_alloc(subject->module.functions.count * sizeof *spots);
+    bool any = false;
     for (size_t i = 0; i < subject->module.functions.count; i++) {
         const struct ptx_function *function = &subject->module.functions.at[i];
         if (function->is_kernel || !ptx_may_wait(function) || ptx_is_library_code(function))
             continue;
         const uint64_t *after =
-            after_waits(subject_study(subject, function), spots, &subject_studies(subject)->calls);
+            after_waits(&(struct reader){.subject = subject,
+                                         .study = subject_study(subject, function),
+                                         .waiting_callees = spots});
         for (size_t k = 0; k < function->statements.count; k++)
             if (after[k] && function->statements.at[k].op == PTX_END)
                 spots[i] = (struct spot){function, k};
-        *any |= spots[i].function != NULL;
+        any |= spots[i].function != NULL;
     }
-    if (*any)
+    if (any)
         calls_spread(&subject_studies(subject)->calls, spots);
     return spots;
 }
@@ -121,15 +195,15 @@ void repair_stale_loads(struct edit_subject *subject, struct results *results)
 {
     if (subject->facts->modern)
         return;
-    bool any = false;
-    const struct spot *waiting = find_waiting_callees(subject, &any);
+    const struct spot *waiting = find_waiting_callees(subject);
     for (size_t i = 0; i < subject->module.functions.count; i++) {
         const struct ptx_function *function = &subject->module.functions.at[i];
         if (!(waiting[i].function || ptx_may_wait(function)) || ptx_is_library_code(function))
             continue;
-        const struct study *study = subject_study(subject, function);
-        if (study->waits.count || waiting[i].function)
-            bypass_l1(subject, study, after_waits(study, waiting, &subject_studies(subject)->calls),
-                      results);
+        struct reader reader = {.subject = subject,
+                                .study = subject_study(subject, function),
+                                .waiting_callees = waiting};
+        if (reader.study->waits.count || waiting[i].function)
+            refresh_loads(&reader, results);
     }
 }

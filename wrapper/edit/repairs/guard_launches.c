@@ -1,0 +1,140 @@
+/*
+ * Puts the guard into nvcc's stub, through which every <<<>>> goes. For each kernel the stub has
+ *
+ *     __cudaLaunch(((char *)((void ( *)(int *))n::k<int> )), ...);
+ *     __cudaRegisterEntry(module, ((void ( *)(int *))n::k<int> ), _ZN1n1kIiEEvPT_, (-1));
+ */
+#include "wrapper/edit/repairs/guard.h"
+#include "wrapper/edit/twins.h"
+
+/* A kernel's twins among the stub's array of handles. */
+struct handles {
+    size_t first;
+    size_t count;
+};
+
+struct stub {
+    struct tokens tokens;
+    struct twin_set twins;
+    struct map kernels; /* by the text of the pointer */
+    struct LIST(struct handles) handles;
+    struct words twin_names;
+};
+
+static struct slice text_between(const struct tokens *tokens, size_t first, size_t last)
+{
+    return slice_between(tokens->at[first].text.at, slice_end(tokens->at[last].text).at);
+}
+
+/* The index of the closing parenthesis, if the macro is used at that index. Otherwise 0. */
+static size_t use_of(const struct tokens *tokens, size_t index, const char *macro)
+{
+    if (!token_is(&tokens->at[index], macro) || index + 1 == tokens->count ||
+        !token_is(&tokens->at[index + 1], "("))
+        return 0;
+    const size_t end = tokens_closing(tokens, index + 1);
+    return end < tokens->count ? end : 0;
+}
+
+static struct handles *handles_of(struct stub *stub, size_t pointer)
+{
+    struct text key = {0};
+    const size_t end = tokens_closing(&stub->tokens, pointer);
+    for (size_t i = pointer; i < end; i++)
+        text_format(&key, "%s ", slice_string(stub->tokens.at[i].text));
+    const size_t number = map_number(&stub->kernels, 0, text_string(&key));
+    if (number == stub->handles.count)
+        LIST_PUSH(&stub->handles, (struct handles){0});
+    return &stub->handles.at[number];
+}
+
+static void register_twins(struct stub *stub, size_t index, struct results *results)
+{
+    enum { TO_MODULE = 2, TO_POINTER = 4 };
+    const struct tokens *tokens = &stub->tokens;
+    const size_t end = use_of(tokens, index, "__cudaRegisterEntry");
+    if (end <= index + TO_POINTER)
+        return;
+    const size_t name = tokens_closing(tokens, index + TO_POINTER) + 2;
+    const struct twins twins =
+        name < end ? twin_set_find(&stub->twins, tokens->at[name].text) : (struct twins){0};
+    *handles_of(stub, index + TO_POINTER) = (struct handles){stub->twin_names.count, twins.count};
+    LIST_EACH (const struct twin, twin, &twins) {
+        results_replace(results, RULE_GUARD, slice_end(tokens->at[end].text),
+                        str_format("; nvcc_safe_register_twin(%s, nvcc_safe_twins + %zu, \"%s\")",
+                                   slice_string(tokens->at[index + TO_MODULE].text),
+                                   stub->twin_names.count, twin_name(*twin)));
+        words_add(&stub->twin_names, twin_name(*twin));
+    }
+}
+
+/* Returns whether there is a launch at that index. */
+static bool watch_launch(struct stub *stub, size_t index, struct results *results)
+{
+    enum { TO_ARGUMENT = 2, TO_POINTER = 7 };
+    const struct tokens *tokens = &stub->tokens;
+    const size_t end = use_of(tokens, index, "__cudaLaunch");
+    if (!end)
+        return false;
+    const size_t pointer = index + TO_POINTER;
+    const size_t name = pointer < end ? tokens_closing(tokens, pointer + 1) + 1 : end;
+    const size_t name_end = pointer < end ? tokens_closing(tokens, pointer) : end;
+    /* Every launch needs this declaration, also one in a form that is not known. */
+    const char *declaration = "NVCC_SAFE_KERNEL(\"a kernel\", 0, 0, 0) ";
+    if (name < name_end && name_end < end) {
+        const struct handles handles = *handles_of(stub, pointer);
+        const size_t argument = index + TO_ARGUMENT;
+        const size_t argument_end = tokens_closing(tokens, argument);
+        declaration = str_format(
+            "NVCC_SAFE_KERNEL(%s, nvcc_safe_twins + %zu, %zu, %s) ",
+            guard_literal(slice_string(text_between(tokens, name, name_end - 1))), handles.first,
+            handles.count, slice_string(text_between(tokens, argument, argument_end)));
+    }
+    results_replace(results, RULE_GUARD, slice_start(tokens->at[index].text), declaration);
+    return true;
+}
+
+/* A device link drops each kernel that no object names in this section. */
+static const char *declare_twins(const struct stub *stub, bool relocatable)
+{
+    const char *handles =
+        str_format("static char nvcc_safe_twins[%zu];\n", stub->twin_names.count + 1);
+    if (!relocatable || !stub->twin_names.count)
+        return handles;
+    return str_format("%s__asm__(\".pushsection .nvHRKE,\\\"a\\\"\\n.asciz \\\"%s\\\"\\n"
+                      ".popsection\");\n",
+                      handles, words_join(&stub->twin_names, "\\\", \\\""));
+}
+
+void guard_launches(struct edit_subject *subject, struct results *results)
+{
+    const char *report = guard_header(subject, "report.h");
+    const char *launch = guard_header(subject, "launch.h");
+    const struct text *text = subject->source.text;
+    struct stub stub = {.twins = twin_set_of(&subject->twins)};
+    struct slice place = {0};
+    struct lexer lexer = lexer_start((struct slice){text->data, text->size}, (struct place){0});
+    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
+        if (token.kind != TOKEN_DIRECTIVE)
+            LIST_PUSH(&stub.tokens, token);
+        else if (!place.at && slice_contains(token.text, "crt/host_runtime.h"))
+            place = slice_end(token.text);
+    }
+    if (!report || !launch || !place.at)
+        return;
+
+    struct results edits = {0};
+    bool launches = false;
+    for (size_t i = 0; stub.twins.count && i < stub.tokens.count; i++)
+        register_twins(&stub, i, &edits);
+    for (size_t i = 0; i < stub.tokens.count; i++)
+        launches |= watch_launch(&stub, i, &edits);
+    if (!launches)
+        return;
+    LIST_EACH (const struct replacement, replacement, &edits.replacements)
+        LIST_PUSH(&results->replacements, *replacement);
+    results_replace(results, RULE_GUARD, place,
+                    str_format(GUARD_LINE_MARKER GUARD_REPORT_ONCE "%s%s", report, launch,
+                               declare_twins(&stub, subject->facts->relocatable)));
+    results_change(results, RULE_GUARD, (struct place){0}, GUARD_NOTE);
+}
