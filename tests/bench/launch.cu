@@ -11,16 +11,16 @@ __global__ void heavy(int *cells, int turns)
 {
     if (!turns)
         return;
-    int held[80];
+    int held[40];
 #pragma unroll
-    for (int i = 0; i < 80; i++)
+    for (int i = 0; i < 40; i++)
         held[i] = cells[i * blockDim.x + threadIdx.x];
     while (turns--)
 #pragma unroll
-        for (int i = 0; i < 80; i++)
-            held[i] = held[i] * held[(i + 13) % 80] + i;
+        for (int i = 0; i < 40; i++)
+            held[i] = held[i] * held[(i + 13) % 40] + i;
 #pragma unroll
-    for (int i = 0; i < 80; i++)
+    for (int i = 0; i < 40; i++)
         cells[i * blockDim.x + threadIdx.x] = held[i];
 }
 

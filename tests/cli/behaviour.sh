@@ -130,7 +130,7 @@ test_a_missing_fence_is_mended_or_else_named() {
     expect_out 'membar.gl; st.volatile'
 
     ok nvcc-safe -arch=sm_80 -ptx "$sources/mailbox.cu"
-    expect_err 'mailbox.cu:15: put a fence, which costs time'
+    expect_err 'mailbox.cu:17: put a fence, which costs time'
     expect_equal "$(grep -c membar mailbox.ptx)" "$(grep -c 'membar.gl; st.volatile' mailbox.ptx)"
 
     export NVCC_SAFE_LEGACY=off

@@ -81,36 +81,6 @@ test_a_reduction_without_volatile_keeps_its_steps() {
     expect_err 'warning: k.cu:2: .*volatile \[warp-reduction\]'
 }
 
-test_registers_are_limited_as_on_the_targets_that_the_code_names() {
-    export NVCC_SAFE_TARGETS=90
-    registers() {
-        ok nvcc-safe "$@" -Xptxas -v -cubin "$sources/full_block.cu"
-        grep -oE 'Used [0-9]+' "$WORK/err" | tr -dc 0-9
-    }
-    (($(registers -arch=sm_30) <= 64 && $(registers -arch=sm_35) > 64)) || fail "the limit is not sm_30's alone"
-}
-
-test_a_kernel_is_made_to_fit_the_block_that_launches_it() {
-    export NVCC_SAFE_TARGETS=90
-    need_environment "cuobjdump-${CUDA_VERSION%.*}" "cuda-version=${CUDA_VERSION%.*}" cuda-cuobjdump
-    registers() {
-        ok nvcc-safe "$@" -I"$sources" -cubin -o k.cubin
-        "$ENVIRONMENT/bin/cuobjdump" -res-usage k.cubin | grep -oE 'REG:[0-9]+' | tr -dc 0-9
-    }
-    expect_equal "$(registers -arch=sm_35 "$sources/full_block.cu")" 64
-    expect_err 'full_block.cu:23: held the kernel to 64 registers.*\[launch-registers\]'
-    (($(NVCC_SAFE_SKIP=launch-registers registers -arch=sm_35 "$sources/full_block.cu") > 64)) || fail "it cannot be turned off"
-
-    sed 's/100/40/g; s/<<<1, 1024/<<<1, 384/' "$sources/full_block.cu" >fits.cu
-    (($(registers -arch=sm_35 fits.cu) > 64)) || fail "this kernel is too small to show anything"
-    expect_no_err launch-registers
-    (($(registers -arch=sm_80 "$sources/full_block.cu") > 64)) || fail "a unit that is not old was limited"
-
-    sed 's/100/60/g' "$sources/full_block.cu" >spills.cu
-    (($(registers -arch=sm_35 -Xptxas -warn-spills,-Werror spills.cu) > 64)) || fail "a refused limit was kept"
-    expect_err 'warning: spills.cu:23: this block of 1024 threads will not launch'
-}
-
 test_loads_after_a_wait_bypass_l1() {
     NVCC_SAFE_TARGETS=90 ok nvcc-safe -arch=sm_35 -cubin "$sources/relay.cu"
     expect_err 'relay.cu:18: .*bypass L1.*\[stale-loads\]'

@@ -45,6 +45,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct bench *bench = bench_new(NULL, &text);
     (void)bench_edit(bench, READS_HOST_PASS | READS_DEVICE_PASS | READS_STUB, NULL);
     (void)bench_edit(bench, READS_PTX, NULL);
+    bench->facts.guard_folder = "guard";
+    bench->subject.twins = WORDS("k_nvcc_safe_64");
+    (void)bench_edit(bench, READS_GENERATED, NULL);
+    (void)bench_edit(bench, READS_FINAL_STUB, NULL);
     (void)header_macros_of(&text, LANGUAGE_C);
     (void)nvrtc_old_use(&text, 75, bench->tools.read_file);
     mem_release(mark);

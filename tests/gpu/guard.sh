@@ -48,7 +48,7 @@ test_a_twin_runs_where_its_kernel_does_not_fit() {
     CUDA_FORCE_PTX_JIT=1 expect_twins_run ./app
     NVCC_SAFE_SKIP=launch-registers ok nvcc-safe -arch=sm_35 "$sources/heavy.cu" -o app
     refused ./app
-    expect_err 'generic<150> ?<<<.* error 701 .*too many registers'
+    expect_err 'generic<.*150> ?<<<.* error 701 .*too many registers'
 }
 
 test_twins_where_the_gpu_was_not_known() {

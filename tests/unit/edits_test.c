@@ -3,6 +3,7 @@
 #include "tests/unit/subjects.h"
 #include "wrapper/edit/nvrtc_uses.h"
 #include "wrapper/edit/retarget.h"
+#include "wrapper/edit/twins.h"
 
 #define KERNEL                                                                                     \
     "__attribute__((global)) void k(int *in) { __attribute__((shared)) int a[64]; int t = "        \
@@ -178,6 +179,9 @@ TEST(lock_step_is_kept_from_lanes_that_wait_for_each_other)
         {"L: ld.volatile.shared.u32 %r, [%s+-4];\nsetp.eq.s32 %p, %r, 0;\n@%p bra "
          "L;\nst.volatile.shared.u32 [%s], 1;\n",
          true},
+        {"ld.global.u32 %n, [%h];\nadd.s64 %x, %a, %n;\nL: ld.volatile.global.u32 %r, "
+         "[%x];\nsetp.eq.s32 %p, %r, 0;\n@%p bra L;\nst.volatile.global.u32 [%g], 1;\n",
+         true},
         {WAIT, false},
         /* One lane for its block, a release within the loop, and a retry with no lock. */
         {"setp.ne.s32 %q, %t, 0;\n@%q bra E;\n" SPIN "E:\n", false},
@@ -189,9 +193,14 @@ TEST(lock_step_is_kept_from_lanes_that_wait_for_each_other)
          false},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct bench *bench = ptx_bench(SCHEDULING, cases[i].body);
-        bench->facts.before_volta = true;
-        if (is_retargeted(bench) == cases[i].harmed)
+        /* Each may wait, so an old target alone gives none of them lock-step. */
+        struct bench *presumed = ptx_bench(SCHEDULING, cases[i].body);
+        presumed->facts.before_volta = true;
+        const struct text edited = text_of(bench_edit(presumed, READS_PTX, NULL));
+        struct bench *shown =
+            ptx_bench(SCHEDULING, str_format("vote.any.pred %%u, %%w;\n%s", cases[i].body));
+        if (ptx_retargeted_from(&edited) || ptx_singled_out(&edited).count ||
+            is_retargeted(shown) == cases[i].harmed)
             fail_msg("misjudged:\n%s", cases[i].body);
     }
 }
@@ -230,11 +239,15 @@ TEST(fences_go_where_something_can_wait)
         const char *body;
         bool fenced;
     } cases[] = {
-        {WAIT "st.global.f32 [%h], %f;\nst.volatile.global.f32 [%g], %f;\n", true},
+        {WAIT
+         "ld.global.f32 %f, [%h+4];\nst.global.f32 [%h], %f;\nst.volatile.global.f32 [%g], %f;\n",
+         true},
+        /* Nothing reads what was written, so the flag's word has all that it announces. */
+        {WAIT "st.global.f32 [%h], %f;\nst.volatile.global.f32 [%g], %f;\n", false},
         {SPIN "st.global.u32 [%h], 1;\nst.global.u32 [%a], 0;\n", true},
         {SPIN "st.global.u32 [%h], 1;\natom.global.exch.b32 %x, [%a], 0;\n", true},
         {"st.global.u32 [%h], %t;\natom.global.inc.u32 %r, [%a], 99;\nmov.u32 %n, "
-         "%nctaid.x;\nsetp.eq.s32 %p, %r, %n;\n",
+         "%nctaid.x;\nsetp.eq.s32 %p, %r, %n;\nld.global.u32 %v, [%b];\n",
          true},
         {SPIN "st.global.u32 [%h], 1;\nmembar.gl;\natom.global.exch.b32 %x, [%a], 0;\n", false},
         {"st.global.u32 [%h], 1;\natom.global.add.u32 %x, [%a], 1;\n", false},
@@ -252,7 +265,7 @@ TEST(fences_go_where_something_can_wait)
 
 TEST(loads_bypass_l1_only_after_a_wait_with_no_fence)
 {
-#define READ "st.global.u32 [%h], 1;\nld.global.u32 %v, [%h+4];\n"
+#define READ "st.global.u32 [%h], 1;\nld.global.u32 %v, [%h+4];\nst.volatile.global.u32 [%g], 1;\n"
     assert_contains(bench_edit(ptx_bench(RULE_STALE_LOADS, WAIT READ), READS_PTX, NULL),
                     "ld.global.cg.u32 %v");
     assert_string_equal(found_in(ptx_bench(RULE_STALE_LOADS, WAIT "membar.gl;\n" READ), READS_PTX),
@@ -260,57 +273,79 @@ TEST(loads_bypass_l1_only_after_a_wait_with_no_fence)
     assert_string_equal(found_in(ptx_bench(RULE_STALE_LOADS, READ WAIT), READS_PTX), "");
 }
 
-static const char *limited(int target, const char *source)
+static const char *with_twins(const char *functions, const struct words *names)
 {
-    struct bench *bench = module_bench(RULE_REGISTER_LIMIT, source, kernel("k", "call f;"));
-    bench->facts.old = true;
-    bench->facts.before_volta = target;
-    if (target)
-        gpus_add(&bench->facts.named, target);
-    const char *limit = strstr(bench_edit(bench, READS_PTX, NULL), ".maxnreg");
-    return limit ? str_slice(limit, strcspn(limit, "{")) : "";
+    struct bench *bench = module_bench("", "x", functions);
+    struct twin_set set = twin_set_of(names);
+    const struct text text = ptx_with_twins(&bench->subject.module, &bench->ptx, &set);
+    struct ptx_module module;
+    assert_true(ptx_parse(&module, &text));
+    return text_string(&text);
 }
 
-TEST(registers_are_limited_for_the_blocks_of_the_codes_day)
+TEST(a_twin_is_its_kernel_with_a_limit_and_another_name)
 {
-    assert_string_equal(limited(30, "x"), ".maxnreg 64 ");
-    assert_string_equal(limited(13, "x"), ".maxnreg 128 ");
-    assert_string_equal(limited(0, "k<<<1, 1024>>>();"), ".maxnreg 64 ");
-    assert_string_equal(limited(0, "k<<<1, 256>>>();"), "");
-    assert_string_equal(limited(35, "k<<<1, 1024>>>();"), "");
+    const struct words names = WORDS("k_nvcc_safe_64", "bounded_nvcc_safe_64");
+    const char *text =
+        with_twins(str_format("%s%s", kernel("k", "$L__tmp1:"), kernel("j", "")), &names);
+    assert_contains(text,
+                    ".visible .entry k_nvcc_safe_64(.param .u64 a, .param .u64 b)\n.maxnreg 64\n{");
+    assert_contains(text, "$L__twin_64_tmp1:");
+    assert_null(strstr(text, "j_nvcc_safe"));
+    assert_null(strstr(text, "_128"));
+    assert_null(
+        strstr(with_twins(".entry bounded()\n.maxntid 256\n{ ret; }\n", &names), "nvcc_safe"));
 }
 
-static const char *launches(const char *body, const char *ptx)
+static bool is_guarded(const char *body)
 {
-    struct bench *bench =
-        module_bench(RULE_LAUNCH_REGISTERS, str_format("void f() { %s }", body), ptx);
-    bench->facts.old = true;
-    struct findings findings;
-    (void)bench_edit(bench, READS_PTX, &findings);
-    struct words found = {0};
-    LIST_EACH (const struct finding, finding, &findings)
-        words_add(&found, finding->words);
-    return words_join(&found, ", ");
+    struct bench *bench = source_bench(
+        RULE_GUARD,
+        str_format("# 1 \"cuda.h\" 3\ncudaError_t cudaFree(void *);\nCUresult cuInit(int);\n"
+                   "const char *cudaGetErrorName(int);\ncudaError_t cudaGetLastError();\n"
+                   "# 1 \"k.cu\"\nvoid f() { %s }",
+                   body));
+    bench->facts.guard_folder = "guard";
+    return strstr(bench_edit(bench, READS_GENERATED, NULL), "_call(\"k.cu:1: cu");
 }
 
-TEST(only_a_block_size_that_surely_holds_counts)
+TEST(the_guard_takes_only_results_that_are_thrown_away)
 {
-    const char *one = kernel("_ZN1n1kEPi", "");
-    assert_string_equal(launches("n::k<<<g(a, b), (512), 0, s>>>();", one), "512 _ZN1n1kEPi");
-    assert_string_equal(launches("k<<<1, t>>>(); k<<<1, 768>>>();", one), "768 _ZN1n1kEPi");
-    assert_string_equal(launches("k<<<1024, 256>>>();", one), "");
-    assert_string_equal(launches("k<<<1, 1024 / 8>>>(); k<<<1, 1024 >> 3>>>();", one), "");
-    assert_string_equal(launches("n<<<1, 512>>>();", one), "");
-
-    assert_string_equal(launches("k<<<1, 512>>>(p);", kernel("_Z1k1PPi", "")), "512 _Z1k1PPi");
-    assert_string_equal(launches("a::k<<<1, 512>>>();", str_format("%s%s", kernel("_ZN1a1kEv", ""),
-                                                                   kernel("_ZN1b1kEv", ""))),
-                        "");
-
-    const char *two = str_format("%s%s", kernel("_Z1kILi1EEvv", ""), kernel("_Z1kILi2EEvv", ""));
-    assert_string_equal(launches("k<1><<<1, 1024>>>(); k<v<2>::n><<<1, 512>>>();", two),
-                        "512 _Z1kILi1EEvv, 512 _Z1kILi2EEvv");
-    assert_string_equal(launches("k<1><<<1, 1024>>>(); k<2><<<1, t>>>();", two), "");
+    static const char *const thrown_away[] = {
+        "cudaFree(p);",
+        "::cudaFree(g(p));",
+        "(void)cudaFree(p);",
+        "(cudaFree(p));",
+        "cuInit(0);",
+        "if (g(p)) cudaFree(p);",
+        "if (p) g(); else cudaFree(p);",
+        "do cudaFree(p); while (0);",
+        "switch (n) { case 1: cudaFree(p); }",
+        "end: cudaFree(p);",
+        "g([&] { cudaFree(p); });",
+    };
+    static const char *const others[] = {
+        "e = cudaFree(p);",
+        "return cudaFree(p);",
+        "check(cudaFree(p));",
+        "if (cudaFree(p));",
+        "e = (int)cudaFree(p);",
+        "e = p ? none : cudaFree(p);",
+        "e = ({ g(); cudaFree(p); });",
+        "cudaFree(p); check(cudaGetLastError());",
+        "cudaGetLastError();",
+        "cudaGetErrorName(e);",
+        "pool.cudaFree(p);",
+        "own::cudaFree(p);",
+        "void cudaFree(Buffer &); cudaFree(b);",
+        "cudaOwn(p);",
+    };
+    for (size_t i = 0; i < COUNT_OF(thrown_away); i++)
+        if (!is_guarded(thrown_away[i]))
+            fail_msg("missed: %s", thrown_away[i]);
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (is_guarded(others[i]))
+            fail_msg("guarded: %s", others[i]);
 }
 
 TEST(a_ladder_that_todays_gpu_falls_through_is_named)
@@ -420,8 +455,8 @@ int main(void)
         cmocka_unit_test(a_branch_for_volta_counts_only_in_the_kernels_that_have_it),
         cmocka_unit_test(fences_go_where_something_can_wait),
         cmocka_unit_test(loads_bypass_l1_only_after_a_wait_with_no_fence),
-        cmocka_unit_test(registers_are_limited_for_the_blocks_of_the_codes_day),
-        cmocka_unit_test(only_a_block_size_that_surely_holds_counts),
+        cmocka_unit_test(a_twin_is_its_kernel_with_a_limit_and_another_name),
+        cmocka_unit_test(the_guard_takes_only_results_that_are_thrown_away),
         cmocka_unit_test(a_ladder_that_todays_gpu_falls_through_is_named),
         cmocka_unit_test(pointers_are_mixed_only_across_spaces),
         cmocka_unit_test(a_barrier_that_some_lanes_pass_by_is_named_if_they_come_to_another),

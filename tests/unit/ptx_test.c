@@ -68,7 +68,9 @@ static struct replacements all_fences(const struct text *ptx)
 
 static bool publishes_unfenced(const struct text *ptx)
 {
-    return edits_run(&bench_of(RULE_UNFENCED_PUBLISH, ptx)->subject, READS_PTX).findings.count;
+    struct bench *bench = bench_of(RULE_UNFENCED_PUBLISH, ptx);
+    bench->facts.old = true;
+    return edits_run(&bench->subject, READS_PTX).findings.count;
 }
 
 TEST(fences_follow_the_control_flow)

@@ -7,6 +7,8 @@ static struct text read_file(const char *path)
     struct text copy = {0};
     if (str_equal(path, "k.cu"))
         text_add_bytes(&copy, text_string(only_file), only_file->size);
+    else if (str_starts(path, "guard/"))
+        text_add(&copy, "/* a header of the guard */\n");
     return copy;
 }
 

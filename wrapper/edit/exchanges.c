@@ -42,7 +42,7 @@ static bool reads_from(const struct study *study, size_t store, size_t load,
 
     const struct value *written = &study->values.addresses[store];
     const struct value *read = &study->values.addresses[load];
-    if (space != study_space(study, store))
+    if (space != study_space(study, store) || study->function->statements.at[load].op != PTX_LD)
         return false;
     /* One place for the warp, which some lanes may not have written: a broadcast or a vote. */
     const bool skippable = study->flow.steps[store].block != study->flow.steps[load].block ||
@@ -96,8 +96,8 @@ static const uint64_t *unordered_before(const struct study *study, const size_t 
         if (study->effects[i] == EFFECT_BARRIER)
             sets.killed[i] = UINT64_MAX;
     LIST_EACH (const struct wait, wait, &study->waits)
-        if (study->effects[wait->index] != EFFECT_LOAD || wait->kind == WAIT_IN_WARP ||
-            !value_varies(&wait->address))
+        if (study->function->statements.at[wait->index].op != PTX_LD ||
+            wait->kind == WAIT_IN_WARP || !value_varies(&wait->address))
             sets.killed[wait->index] = UINT64_MAX;
     for (size_t bit = 0; bit < count && bit < BITS; bit++)
         sets.born[accesses[bit]] = UINT64_C(1) << bit;

@@ -12,13 +12,27 @@ bool wait_orders_data(const struct wait *wait)
     return wait->kind != WAIT_STOP_FLAG && is_global(wait->space);
 }
 
+bool handoffs_are_internal(const struct handoffs *handoffs)
+{
+    const bool is_traced = handoffs->received != ANY_ARRAY && handoffs->published != ANY_ARRAY;
+    return is_traced && (handoffs->published & handoffs->received);
+}
+
+static bool sets_back(const struct study *study, size_t index, const struct wait *wait)
+{
+    const struct value stored =
+        values_operand(&study->values, study->function->statements.at[index].operands[1]);
+    return study->effects[index] == EFFECT_STORE && value_is_constant(&stored) &&
+           value_equal(&study->values.addresses[index], &wait->address);
+}
+
 bool wait_is_for_outside(const struct study *study, const struct wait *wait)
 {
     if (wait->kind == WAIT_LAST_BLOCK || wait->is_lock)
         return false;
     for (size_t i = 0; i < study->flow.count; i++)
-        if (i != wait->index && study_may_write(study, i, &wait->address) &&
-            is_global(study_space(study, i)))
+        if (study_may_write(study, i, &wait->address) && is_global(study_space(study, i)) &&
+            !sets_back(study, i, wait))
             return false;
     return true;
 }

@@ -22,7 +22,10 @@ struct handoffs handoffs_of(const struct study *study);
 
 /* Whether it is a wait on global memory, and not a stop flag. */
 bool wait_orders_data(const struct wait *wait);
-/* Whether only another kernel, or the host, can end the wait. */
+/* Whether the function both publishes an array and receives it, so that its waits are for itself.
+ */
+bool handoffs_are_internal(const struct handoffs *handoffs);
+/* Whether it may take another kernel or the host to end the wait: at most, we set the flag back. */
 bool wait_is_for_outside(const struct study *study, const struct wait *wait);
 
 #endif

@@ -45,6 +45,12 @@ enum space study_space(const struct study *study, size_t index)
                                  : study->values.addresses[index].space;
 }
 
+bool study_is_zero(const struct study *study, struct slice operand)
+{
+    const struct value value = values_operand(&study->values, operand);
+    return slice_is(operand, "0f00000000") || value_equal(&value, &(struct value){0});
+}
+
 static enum effect effect_of_call(struct studies *studies, const struct ptx_statement *call)
 {
     const size_t callee = calls_find(&studies->calls, callee_of(call));
@@ -52,6 +58,16 @@ static enum effect effect_of_call(struct studies *studies, const struct ptx_stat
         return EFFECT_FENCE;
     return callee != NOWHERE && studies->barriers[callee].function ? EFFECT_BARRIER
                                                                    : EFFECT_OTHER_WRITE;
+}
+
+/* As atomicAdd(p, 0) and atomicCAS(p, 1, 1) do. */
+static bool only_reads(const struct study *study, const struct ptx_statement *atomic)
+{
+    if (!ptx_defines(atomic))
+        return false;
+    if (ptx_has(atomic, "cas"))
+        return slice_equal(atomic->operands[2], atomic->operands[3]);
+    return ptx_has(atomic, "add or") && study_is_zero(study, atomic->operands[2]);
 }
 
 static enum effect effect_of(struct studies *studies, const struct study *study, size_t index)
@@ -64,7 +80,7 @@ static enum effect effect_of(struct studies *studies, const struct study *study,
             return EFFECT_NONE;
         return statement->op == PTX_LD ? EFFECT_LOAD : EFFECT_STORE;
     case PTX_ATOM:
-        return EFFECT_ATOMIC;
+        return only_reads(study, statement) ? EFFECT_LOAD : EFFECT_ATOMIC;
     case PTX_SUST:
         return EFFECT_OTHER_WRITE;
     case PTX_CALL:

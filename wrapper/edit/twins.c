@@ -49,8 +49,8 @@ static const char *copy_of(const struct ptx_function *kernel, struct twin twin)
     const struct slice parameters = slice_between(slice_end(kernel->name).at, kernel->body.at);
     /* Names in a body are local to it, except the labels that debugging information refers to. */
     const char *body = slice_string(kernel->body);
-    body = str_replace(body, "$L__func_", "$L__twin_func_");
-    body = str_replace(body, "$L__tmp", "$L__twin_tmp");
+    body = str_replace(body, "$L__func_", str_format("$L__twin_%u_func_", twin.limit));
+    body = str_replace(body, "$L__tmp", str_format("$L__twin_%u_tmp", twin.limit));
     return str_format("\n%s .entry %s%s.maxnreg %u\n%s", slice_string(kernel->linkage), name,
                       slice_string(parameters), twin.limit, body);
 }

@@ -34,7 +34,7 @@ static bool is_known(const struct value *value)
     return !value->root && !value->uniform && !value->varying;
 }
 
-static bool is_constant(const struct value *value)
+bool value_is_constant(const struct value *value)
 {
     return is_known(value) && !value->stride && !value->warp_stride;
 }
@@ -171,9 +171,10 @@ static struct value converted_address(const struct operation *operation)
 static struct value product(const struct operation *operation)
 {
     const struct value *in = operation->in;
-    if (ptx_has(operation->statement, "hi") || (!is_constant(&in[0]) && !is_constant(&in[1])))
+    if (ptx_has(operation->statement, "hi") ||
+        (!value_is_constant(&in[0]) && !value_is_constant(&in[1])))
         return opaque(&(struct operation){operation->statement, {in[0], in[1]}});
-    return is_constant(&in[1]) ? scaled(in[0], in[1].offset) : scaled(in[1], in[0].offset);
+    return value_is_constant(&in[1]) ? scaled(in[0], in[1].offset) : scaled(in[1], in[0].offset);
 }
 
 /* Of a thread's number times a power of two, the bits that go by the lane. 0 if they are not known.
@@ -197,7 +198,7 @@ static struct value warp_uniform(const struct operation *operation)
 static struct value masked(const struct operation *operation)
 {
     const struct value *in = operation->in;
-    const uint32_t mask = is_constant(&in[1]) ? (uint32_t)in[1].offset : 0;
+    const uint32_t mask = value_is_constant(&in[1]) ? (uint32_t)in[1].offset : 0;
     const uint32_t bits = lane_bits_of(&in[0]);
     if (mask && in[0].stride && mask == bits)
         return (struct value){.stride = in[0].stride};
@@ -215,10 +216,10 @@ static struct value shifted(const struct operation *operation)
     const struct value *in = operation->in;
     const uint32_t bits = lane_bits_of(&in[0]);
     /* Signed division starts from the sign, which a thread's number does not have. */
-    if ((is_constant(&in[0]) && !in[0].offset) ||
+    if ((value_is_constant(&in[0]) && !in[0].offset) ||
         (bits && in[1].offset == SIGN_BIT && (int64_t)in[0].offset >= 0))
         return (struct value){0};
-    if (!bits || !is_constant(&in[1]) || in[1].offset > SIGN_BIT)
+    if (!bits || !value_is_constant(&in[1]) || in[1].offset > SIGN_BIT)
         return opaque(operation);
     if (is_known(&in[0]) && !in[0].offset && in[0].stride == 1 && in[1].offset == LANE_BITS)
         return (struct value){.warp_stride = in[0].warp_stride / WARP_LANES};
@@ -232,7 +233,7 @@ static struct value flipped(const struct operation *operation)
     struct value value = operation->in[0];
     const struct value *by = &operation->in[1];
     const uint32_t bits = lane_bits_of(&value);
-    if (!bits || !value.stride || !is_constant(by) || (by->offset & ~(uint64_t)bits))
+    if (!bits || !value.stride || !value_is_constant(by) || (by->offset & ~(uint64_t)bits))
         return opaque(operation);
     value.flip = by->offset / value.stride;
     return value;
@@ -308,8 +309,8 @@ static struct value result_of(const struct operation *operation, bool in_kernel)
     case PTX_MAD:
         return sum(product(operation), in[2]);
     case PTX_SHL:
-        return is_constant(&in[1]) ? scaled(in[0], UINT64_C(1) << in[1].offset % 64)
-                                   : opaque(operation);
+        return value_is_constant(&in[1]) ? scaled(in[0], UINT64_C(1) << in[1].offset % 64)
+                                         : opaque(operation);
     case PTX_SHR:
         return shifted(operation);
     case PTX_AND:

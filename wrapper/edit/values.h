@@ -54,6 +54,7 @@ struct values values_of(const struct flow *flow);
 struct value values_operand(const struct values *values, struct slice operand);
 
 bool value_varies(const struct value *value);
+bool value_is_constant(const struct value *value);
 bool value_equal(const struct value *a, const struct value *b);
 
 #endif

@@ -103,12 +103,6 @@ static bool changes_in_loop(const struct search *search, struct slice operand, s
     return false;
 }
 
-static bool is_zero(const struct search *search, struct slice operand)
-{
-    const struct value value = values_operand(&search->study->values, operand);
-    return slice_is(operand, "0f00000000") || value_equal(&value, &(struct value){0});
-}
-
 static bool poll_by_call(const struct search *search, size_t index, struct poll *poll)
 {
     size_t first = index;
@@ -136,8 +130,8 @@ static bool poll_at(const struct search *search, size_t index, struct poll *poll
         poll->swaps = !slice_equal(given, statement->operands[3]);
         return true;
     }
-    poll->swaps = ptx_has(statement, "exch or") && !is_zero(search, given);
-    return poll->swaps || (ptx_has(statement, "add or max") && is_zero(search, given));
+    poll->swaps = ptx_has(statement, "exch or") && !study_is_zero(search->study, given);
+    return poll->swaps || (ptx_has(statement, "add or max") && study_is_zero(search->study, given));
 }
 
 static bool *dependents_of(const struct search *search, size_t number)
@@ -240,7 +234,8 @@ static bool takes_next_item(const struct search *search, size_t index, struct lo
     if (flow->steps[index].loop_start != loop.start)
         return false;
     if (statement->op == PTX_ATOM)
-        return ptx_has(statement, "add inc") && !is_zero(search, statement->operands[2]);
+        return ptx_has(statement, "add inc") &&
+               !study_is_zero(search->study, statement->operands[2]);
     const struct indices *definitions = &flow->registers[search->uses[index].written].definitions;
     const bool is_carried =
         definitions->at[0] < loop.start || definitions->at[definitions->count - 1] > loop.end;
@@ -384,6 +379,16 @@ static void add_last_block(const struct search *search, size_t comparison, struc
     }
 }
 
+/* A swap that nothing undoes claims something once, and is no lock. */
+static bool is_released(const struct study *study, const struct wait *wait)
+{
+    for (size_t i = 0; i < study->flow.count; i++)
+        if (study->effects[i] == EFFECT_OTHER_WRITE ||
+            (i != wait->index && study_may_write(study, i, &wait->address)))
+            return true;
+    return !study->function->is_kernel;
+}
+
 static struct wait wait_at(const struct search *search, const struct poll *poll, size_t index)
 {
     const struct study *study = search->study;
@@ -396,7 +401,8 @@ static struct wait wait_at(const struct search *search, const struct poll *poll,
     if (poll->index == index)
         wait.address = study->values.addresses[index];
     const struct mem_mark mark = mem_mark();
-    if (!poll->swaps && tests_stop_flag(search, poll, &wait))
+    const bool is_lock = poll->swaps && is_released(study, &wait);
+    if (!is_lock && tests_stop_flag(search, poll, &wait))
         wait.kind = WAIT_STOP_FLAG;
     else if (waits_in_warp(search, poll, &wait))
         wait.kind = WAIT_IN_WARP;

@@ -91,15 +91,17 @@ static struct text assemble(const struct editing *ptxas, const struct text *ptx,
     return made ? cubin : (struct text){0};
 }
 
-static void tell_of_twins(const struct briefing *briefing, const struct words *twins)
+static void tell_of_twins(const struct briefing *briefing, const struct words *kernels,
+                          const struct words *twins)
 {
     struct results results = {0};
     WORDS_EACH (twin, twins)
         LIST_PUSH(&results.findings,
                   (struct finding){FINDING_TWIN, RULE_LAUNCH_REGISTERS, .words = *twin});
-    results_change(&results, RULE_LAUNCH_REGISTERS, (struct place){0},
-                   "added copies of kernels with fewer registers, which run only where a launch "
-                   "would fail");
+    const struct words names = names_demangle(kernels);
+    WORDS_EACH (name, &names)
+        results_change(&results, RULE_LAUNCH_REGISTERS, (struct place){0},
+                       str_format("added a copy of %s with fewer registers, which runs only where a launch would fail", *name));
     findings_tell(briefing, &results.findings);
 }
 
@@ -116,13 +118,16 @@ void guarding_add_twins(const struct editing *ptxas, const char *ptx_path, const
     if (!heavy.counts.count || !editing_read(ptx_path, &ptx) || !ptx_parse(&module, &ptx))
         return;
 
+    struct words kernels = {0};
     struct words twins = {0};
     LIST_EACH (const struct ptx_function, function, &module.functions) {
         const char *name = slice_string(function->name);
         const unsigned count = ptx_may_have_twin(function) ? registers_find(&heavy, name) : 0;
+        if (!count)
+            continue;
+        words_add(&kernels, name);
         if (count > TWIN_FOR_512_THREADS)
             words_add(&twins, twin_name((struct twin){name, TWIN_FOR_512_THREADS}));
-        if (count)
             words_add(&twins, twin_name((struct twin){name, TWIN_FOR_1024_THREADS}));
     }
     if (!twins.count)
@@ -135,7 +140,7 @@ void guarding_add_twins(const struct editing *ptxas, const char *ptx_path, const
         cubin_lift_register_limits(&cubin, &twins);
     if (cubin.size && keeps_registers(&heavy, &cubin) &&
         file_write(cubin_path, cubin.data, cubin.size, FILE_DATA))
-        tell_of_twins(briefing, &twins);
+        tell_of_twins(briefing, &kernels, &twins);
 }
 
 void guarding_embed_twins(const struct editing *fatbinary)

@@ -28,6 +28,7 @@ struct publishing {
 struct waiter {
     const struct ptx_function *function;
     const struct wait *wait;
+    bool hears_others; /* what it reads may come from another function */
     bool for_outside;
 };
 
@@ -151,6 +152,21 @@ static bool takes_lock(const struct study *study, size_t index, const struct wai
            value_equal(&given, &swapped);
 }
 
+/* As with g->sum beside g->lock: the store is to another field, and a fence comes before the
+ * release. */
+static bool is_beside_flag(const struct publishing *work, size_t index, const struct wait *wait)
+{
+    const struct study *study = work->study;
+    struct value address = study->values.addresses[index];
+    if (!address.root || address.offset == wait->address.offset)
+        return false;
+    address.offset = wait->address.offset;
+    for (size_t i = index + 1; value_equal(&address, &wait->address) && i < study->flow.count; i++)
+        if (writes_global(study, i) && value_equal(&study->values.addresses[i], &address))
+            return !work->unfenced[i];
+    return false;
+}
+
 static bool is_awaited_here(const struct publishing *work, size_t index)
 {
     const struct study *study = work->study;
@@ -169,7 +185,7 @@ static bool is_awaited_here(const struct publishing *work, size_t index)
             address->root && (address->offset == wait->address.offset ||
                               (address->uniform && address->uniform == wait->address.uniform));
         awaited |= counts(work->subject, wait) && study_may_write(study, index, &wait->address) &&
-                   (is_volatile || same_field);
+                   (is_volatile || same_field) && !is_beside_flag(work, index, wait);
     }
     return awaited;
 }
@@ -198,7 +214,7 @@ static bool is_awaited(const struct publishing *work, size_t index, const struct
 static bool has_unseen_waiter(const struct publishing *work, const struct waiting *waiting)
 {
     LIST_EACH (const struct waiter, waiter, &waiting->waiters)
-        if (waiter->wait->address.origin != ORIGIN_SYMBOL &&
+        if (waiter->wait->address.origin != ORIGIN_SYMBOL && waiter->hears_others &&
             (waiter->function != work->study->function || waiter->for_outside))
             return true;
     return false;
@@ -231,11 +247,12 @@ static bool looks_like_flag(const struct publishing *work, size_t index,
     if (!(work->unfenced_exits & work->store_bits[index]) ||
         !follows_data(work, index, IN_OTHER_ARRAY) || is_set_by_any_thread(study, index))
         return false;
-    /* A wait of this function's own says what the store is for. */
-    if (work->handoffs.arrays[index] & work->handoffs.awaited)
-        return false;
     if (has_unseen_waiter(work, waiting))
         return true;
+    /* A wait of this function's own says what the store is for, unless the host may answer it. */
+    if ((work->handoffs.arrays[index] & work->handoffs.awaited) &&
+        waiting->audience != AUDIENCE_HOST)
+        return false;
     if (facts->modern || waiting->audience == AUDIENCE_NONE)
         return false;
     if (!value_varies(&study->values.addresses[index]))
@@ -296,16 +313,18 @@ static void add_waiters(struct edit_subject *subject, const struct study *study,
 {
     enum { MOST_WAITERS = 256 };
     /* A thread that reads nothing but the flag has its value in that word. */
-    if (!study->waits.count || !handoffs_of(study).received)
+    const struct handoffs handoffs = study->waits.count ? handoffs_of(study) : (struct handoffs){0};
+    if (!handoffs.received)
         return;
+    const bool hears_others = !handoffs_are_internal(&handoffs);
     bool by_pointer = false;
     LIST_EACH (const struct wait, wait, &study->waits) {
         if (!counts(subject, wait) || wait->kind == WAIT_LAST_BLOCK)
             continue;
         by_pointer |= wait->address.origin != ORIGIN_SYMBOL;
         if (waiting->waiters.count < MOST_WAITERS)
-            LIST_PUSH(&waiting->waiters,
-                      (struct waiter){study->function, wait, wait_is_for_outside(study, wait)});
+            LIST_PUSH(&waiting->waiters, (struct waiter){study->function, wait, hears_others,
+                                                         wait_is_for_outside(study, wait)});
     }
     waiting->functions += by_pointer;
     waiting->callees += by_pointer && !study->function->is_kernel;

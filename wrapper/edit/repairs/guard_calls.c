@@ -63,7 +63,7 @@ static bool is_namesake(const struct tokens *tokens, size_t index)
 {
     const size_t start = name_start(tokens, index);
     const struct token *before = start ? &tokens->at[start - 1] : NULL;
-    if (!before || token_among(before, "return else do"))
+    if (!before || token_among(before, "return else do cudaError_t CUresult"))
         return false;
     return before->kind == TOKEN_NAME || token_among(before, ". -> * & >");
 }

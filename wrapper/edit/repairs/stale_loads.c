@@ -55,7 +55,7 @@ static const uint64_t *after_waits(const struct reader *reader)
 static array_set cached_by(const struct reader *reader, size_t index)
 {
     const struct ptx_statement *load = &reader->study->function->statements.at[index];
-    const bool is_cached = reader->study->effects[index] == EFFECT_LOAD &&
+    const bool is_cached = load->op == PTX_LD &&
                            !(load->traits & (PTX_VOLATILE | PTX_ORDERED | PTX_UNCACHED)) &&
                            !ptx_has(load, "nc ca cs lu weak L1 L2");
     return is_cached ? reader->handoffs.arrays[index] : 0;
@@ -86,12 +86,11 @@ static struct risk risk_of(const struct reader *reader)
             continue;
         /* With one flag for the whole grid, no neighbour reads the data sooner than this thread. */
         const bool one_flag = !value_varies(&wait->address) && !wait->address.uniform;
-        if (wait->kind == WAIT_LAST_BLOCK)
-            risk.from_inside |= reader->handoffs.published & cached[wait->index];
-        else if (wait_is_for_outside(study, wait))
-            risk.from_outside |= one_flag ? cached[wait->index] : ANY_ARRAY;
-        else
-            risk.from_inside |= reader->handoffs.published;
+        const array_set earlier = cached[wait->index];
+        risk.from_inside |=
+            reader->handoffs.published & (wait->kind == WAIT_LAST_BLOCK ? earlier : ANY_ARRAY);
+        if (wait_is_for_outside(study, wait) && !handoffs_are_internal(&reader->handoffs))
+            risk.from_outside |= one_flag ? earlier : ANY_ARRAY;
     }
     /* Across a call, nothing tells which pointers are the same. */
     for (size_t i = 0; i < study->flow.count; i++)

@@ -1,6 +1,6 @@
 /*
  * The part of the guard that prints. It is pasted at the top of preprocessed C or C++, so it has no
- * directives, is valid C89, and reaches the C library through labels. Weak definitions let all the
+ * directives or macros, is valid C89, and reaches the C library through labels. Weak definitions let all the
  * units of a program or library share one copy.
  */
 struct _IO_FILE;
@@ -91,7 +91,7 @@ __attribute__((weak, visibility("hidden"))) void nvcc_safe_report(const char *wh
                                                                   unsigned status, const char *name,
                                                                   const char *cause)
 {
-    const char *last = __atomic_load_n(&nvcc_safe_last_kernel, __ATOMIC_RELAXED);
+    const char *last = __atomic_load_n(&nvcc_safe_last_kernel, 0 /* relaxed */);
     unsigned key = (status + 1) * 2654435761U * 2;
     char fault[400];
     char line[1024];

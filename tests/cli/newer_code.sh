@@ -1,0 +1,38 @@
+# shellcheck shell=bash
+# A target that we add must not run a kernel that came out empty for it.
+
+# compile_with BODY [OPTION...]: the device code of a kernel with that body, in which \n ends a line.
+compile_with() {
+    printf '#define ARCH __CUDA_ARCH__\n__global__ void k(int *v) {\n%b\n}\n' "$1" >k.cu
+    ok nvcc-safe -arch=sm_35 "${@:2}" -c k.cu
+}
+
+test_the_unit_is_compiled_for_the_gpu_itself() {
+    export NVCC_SAFE_TARGETS=90
+    local body
+    for body in '#if __CUDA_ARCH__ >= 800\n*v = 1;\n#endif' \
+        '#if __CUDA_ARCH__ < 800\n__trap();\n#else\n*v = 1;\n#endif' \
+        'v[1] = 2;\n#if __CUDA_ARCH__ >= 900\n*v = 1;\n#endif' \
+        '#if ARCH >= 800\n*v = 1;\n#endif'; do
+        compile_with "$body"
+        expect_err 'compute_90.*\[newer-code\]'
+        expect_no_err 'sm_90, from'
+    done
+    NVCC_SAFE_SKIP=newer-code compile_with "$body"
+    expect_err 'added sm_90, from'
+}
+
+test_a_fallback_or_code_for_a_later_gpu_changes_nothing() {
+    export NVCC_SAFE_TARGETS=90
+    local body
+    for body in '#if __CUDA_ARCH__ >= 800\n*v = 1;\n#else\n*v = 2;\n#endif' '#if __CUDA_ARCH__ >= 1000\n*v = 1;\n#endif'; do
+        compile_with "$body"
+        expect_err 'added sm_90, from'
+        expect_equal "$(last_call .attempts)" 1
+    done
+}
+
+test_with_no_gpu_to_go_by_the_ptx_has_the_code() {
+    NVCC_SAFE_TARGETS=local compile_with '#if __CUDA_ARCH__ >= 800\n*v = 1;\n#endif'
+    [[ $(codes_in k.o) =~ compute_80|sm_(8|9|1..) ]] || fail "it holds only $(codes_in k.o)"
+}
