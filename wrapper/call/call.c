@@ -3,6 +3,7 @@
 #include "rules/foresight.h"
 #include "wrapper/base/command_line.h"
 #include "wrapper/base/file.h"
+#include "wrapper/base/helper.h"
 #include "wrapper/base/jobs.h"
 #include "wrapper/base/path.h"
 #include "wrapper/base/system.h"
@@ -35,6 +36,7 @@ bool call_begin(struct call *call, const struct invocation *invocation, const ch
     *call = (struct call){.invocation = *invocation};
     if (!context_load(&call->context, error))
         return false;
+    helpers_limit(call->context.settings.timeout_seconds);
     /* We may be both the launcher and the compiler. */
     const char *named = invocation->compiler;
     if (!named || str_equal(path_program(named), "nvcc-safe"))
@@ -96,6 +98,10 @@ bool call_prepare(struct call *call, const char **error)
     struct context *context = &call->context;
     struct cache *cache = context_open_cache(context, CACHE_FOR_BUILD);
     call->toolkit = compiler_toolkit(&call->compiler, cache);
+    if (helpers_were_troubled())
+        words_add(&context->settings.warnings,
+                  "nvcc was killed, crashed or hung when it was asked about itself, twice. Repairs "
+                  "may be missing, so build this again when the machine is healthy");
 
     const struct command_source source = {&call->toolkit.options, system_env("NVCC_PREPEND_FLAGS"),
                                           system_env("NVCC_APPEND_FLAGS"), read_options_file,

@@ -1,6 +1,7 @@
 #include "wrapper/call/compiler_cache.h"
 
 #include "wrapper/base/file.h"
+#include "wrapper/base/helper.h"
 #include "wrapper/base/path.h"
 #include "wrapper/base/system.h"
 #include "wrapper/config/install.h"
@@ -25,7 +26,7 @@ static const char *rule_needed_by_source(const struct call *call)
 
     struct output output = {0};
     struct text source = {0};
-    const struct process_end end = process_run(&process, &output);
+    const struct process_end end = helper_run(&process, &output);
     const bool read = process_succeeded(&end) && output_read(&output, STREAM_OUT, &source);
     output_discard(&output);
     if (!read)

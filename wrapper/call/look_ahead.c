@@ -2,6 +2,7 @@
 
 #include "rules/foresight.h"
 #include "wrapper/base/file.h"
+#include "wrapper/base/helper.h"
 #include "wrapper/base/path.h"
 #include "wrapper/call/errand.h"
 #include "wrapper/call/learn.h"
@@ -90,9 +91,8 @@ static struct process_end preprocess(const struct call *call, const struct plan 
     const struct words question = WORDS("-E", "-o", path, plan->unit.sources.at[0]);
     words_extend(&arguments, &pass);
     words_extend(&arguments, &question);
-    struct process process = compiler_errand(&call->compiler, &arguments);
-    process.timeout_ms = call->context.settings.timeout_seconds * 1000;
-    const struct process_end end = process_run(&process, output);
+    const struct process process = compiler_errand(&call->compiler, &arguments);
+    const struct process_end end = helper_run(&process, output);
     if (process_succeeded(&end))
         (void)file_read(path, PREPROCESSED_LIMIT, unit);
     (void)file_remove(path);
@@ -166,7 +166,7 @@ bool look_ahead(struct call *call, struct plan *plan, struct remembered *memory)
         read_signs(call, plan, &rules, &source);
     memory->firings_after_look = call->input.evidence.firings.count;
     const bool learnt = memory->firings_after_look > known;
-    if (unit.size && !learnt)
+    if (unit.size && !learnt && !helpers_were_troubled())
         cache_remember(call->context.cache, in_vain, "yes");
     return learnt;
 }

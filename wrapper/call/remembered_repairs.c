@@ -1,8 +1,8 @@
 #include "wrapper/call/remembered_repairs.h"
 
 #include "wrapper/base/file.h"
+#include "wrapper/base/helper.h"
 #include "wrapper/base/path.h"
-#include "wrapper/base/process.h"
 #include "wrapper/base/system.h"
 #include "wrapper/call/errand.h"
 #include "wrapper/call/look_ahead.h"
@@ -202,7 +202,7 @@ static struct words files_read_by(const struct call *call, const struct plan *pl
         struct process process = compiler_errand(&call->compiler, &common);
         words_add(&process.argv, *source);
         struct output output = {0};
-        const struct process_end end = process_run(&process, &output);
+        const struct process_end end = helper_run(&process, &output);
         const size_t before = files.count;
         read_prerequisites(output_head(&output, STREAM_OUT), &files);
         if (!process_succeeded(&end) || files.count == before || output.streams[STREAM_OUT].rest)

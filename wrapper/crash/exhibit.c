@@ -1,7 +1,7 @@
 #include "wrapper/crash/exhibit.h"
 
+#include "wrapper/base/helper.h"
 #include "wrapper/base/path.h"
-#include "wrapper/base/process.h"
 #include "wrapper/base/system.h"
 #include "wrapper/config/install.h"
 #include "wrapper/crash/replay_cmd.h"
@@ -25,10 +25,9 @@ const char *exhibit_add_input(struct exhibit *exhibit, const char *path, struct 
 
 bool exhibit_capture(const struct words *argv, const struct text *input, struct text *printed)
 {
-    const struct process process = {
-        .argv = *argv, .input = input, .streams = STREAMS_CAPTURED, .timeout_ms = 300000};
+    const struct process process = {.argv = *argv, .input = input, .timeout_ms = 300000};
     struct output output = {0};
-    const struct process_end end = process_run(&process, &output);
+    const struct process_end end = helper_run(&process, &output);
     const bool succeeded = process_succeeded(&end) && output_read(&output, STREAM_OUT, printed);
     output_discard(&output);
     return succeeded;
@@ -64,10 +63,9 @@ static const char *versions(const struct exhibit *exhibit)
         /* MSVC has no such option. Its banner goes to stderr. */
         const bool is_msvc = str_equal(path_program(*tool), "cl");
         const struct process process = {.argv = WORDS(*tool, is_msvc ? NULL : "--version"),
-                                        .streams = STREAMS_CAPTURED,
                                         .timeout_ms = 60000};
         struct output output = {0};
-        (void)process_run(&process, &output);
+        (void)helper_run(&process, &output);
         text_format(&text, "$ %s\n%s\n\n", words_quote(&process.argv),
                     str_trim(output_head(&output, is_msvc ? STREAM_ERR : STREAM_OUT)));
     }

@@ -2,6 +2,7 @@
 
 #include "rules/judge.h"
 #include "wrapper/base/file.h"
+#include "wrapper/base/helper.h"
 #include "wrapper/base/system.h"
 #include "wrapper/config/context.h"
 #include "wrapper/crash/recovery.h"
@@ -42,6 +43,7 @@ int recover_stage(const struct words *arguments)
     if (!failed.argv.count || !process_end_parse(arguments->at[END], &failed.end) ||
         !system_read_stdin(&excerpt) || !context_load(&failed.context, &error))
         return 1;
+    helpers_limit(failed.briefing.timeout_seconds);
     WORDS_EACH (name, &failed.briefing.idle_verdicts)
         (void)rules_skip(&failed.context.rules, *name);
     output_add(&failed.output, STREAM_ERR, text_string(&excerpt), excerpt.size);

@@ -1,6 +1,7 @@
 #include "wrapper/shim/editing.h"
 
 #include "wrapper/base/file.h"
+#include "wrapper/base/helper.h"
 #include "wrapper/base/path.h"
 #include "wrapper/base/say.h"
 #include "wrapper/shim/journal.h"
@@ -18,16 +19,10 @@ static struct text read_file(const char *path)
     return editing_read(path, &content) ? content : (struct text){0};
 }
 
-static struct process_end run_errand(struct process process, struct output *output)
-{
-    process.streams = STREAMS_CAPTURED;
-    return process_run(&process, output);
-}
-
 bool errand_succeeds(struct process process)
 {
     struct output output = {0};
-    const struct process_end end = run_errand(process, &output);
+    const struct process_end end = helper_run(&process, &output);
     output_discard(&output);
     return process_succeeded(&end);
 }
@@ -39,7 +34,7 @@ static struct words demangle(const struct words *names)
     text_format(&input, "%s\n", words_join(names, "\n"));
     struct output output = {0};
     struct text answer = {0};
-    (void)run_errand((struct process){.argv = WORDS("c++filt"), .input = &input}, &output);
+    (void)helper_run(&(struct process){.argv = WORDS("c++filt"), .input = &input}, &output);
     (void)output_read(&output, STREAM_OUT, &answer);
     output_discard(&output);
     const struct words lines = words_split(text_string(&answer), "\r\n");
@@ -55,35 +50,52 @@ struct process process_with_word_replaced(struct process process, const char *ol
     return process;
 }
 
-/* Its other outputs are written again, as they were. */
+/* The real run's other outputs may have been edited since, or be in use by another stage. */
+static struct process with_outputs_in(const char *folder, struct process front_end)
+{
+    static const char outputs[] =
+        "-o -olto --gen_c_file_name --stub_file_name --gen_device_file_name";
+    const bool writes_module_id = words_contain(&front_end.argv, "--gen_module_id_file");
+    front_end.argv = words_from(&front_end.argv, 0);
+    for (size_t i = 1; i + 1 < front_end.argv.count; i++) {
+        const char *option = front_end.argv.at[i];
+        if (str_among(option, outputs) ||
+            (writes_module_id && str_equal(option, "--module_id_file_name")))
+            front_end.argv.at[i + 1] = path_join(folder, path_name(front_end.argv.at[i + 1]));
+    }
+    return front_end;
+}
+
 static struct text ptx_with_lines(void *context)
 {
     const struct editing *editing = context;
-    const char *path = file_temporary_name(".ptx");
-    struct process process = process_with_word_replaced(
-        editing->reader, stage_option(&editing->reader.argv, "-o"), path);
+    const char *folder = file_temporary_name("");
+    if (!file_make_folders(folder))
+        return (struct text){0};
+    struct process process = with_outputs_in(folder, editing->reader);
     words_add(&process.argv, "-generate-line-info");
-    (void)errand_succeeds(process);
-    const struct text ptx = read_file(path);
-    (void)file_remove(path);
+    const struct text ptx =
+        errand_succeeds(process) ? read_file(stage_option(&process.argv, "-o")) : (struct text){0};
+    (void)file_remove(folder);
     return ptx;
 }
 
+/* Trouble of the machine's says nothing about the edit, and the real stage still refuses a bad one.
+ */
 static const char *ptxas_objection(void *context, const struct text *ptx)
 {
     const struct editing *editing = context;
     const char *path = file_temporary_name(".ptx");
     if (!file_write(path, text_string(ptx), ptx->size, FILE_DATA))
-        return "the PTX cannot be written to the temporary folder";
+        return NULL;
     struct output output = {0};
-    const struct process_end end = run_errand(
-        (struct process){.argv =
-                             WORDS("ptxas", "--compile-only",
-                                   str_format("-arch=compute_%d", editing->subject.arch), path)},
+    const struct process_end end = helper_run(
+        &(struct process){.argv =
+                              WORDS("ptxas", "--compile-only",
+                                    str_format("-arch=compute_%d", editing->subject.arch), path)},
         &output);
     (void)file_remove(path);
-    /* A crash says nothing about the edit, and the real stage will still refuse a bad one. */
-    if (process_succeeded(&end) || end.ending == ENDED_FAULT || end.ending == ENDED_KILLED)
+    if (process_succeeded(&end) || helper_met_trouble(&end, &output))
         return NULL;
     const char *error = strstr(output_head(&output, STREAM_ERR), "error   : ");
     error = error ? error + strlen("error   : ") : "ptxas refused it";
@@ -105,7 +117,7 @@ static struct text front_end_errors(void *context, const struct text *source)
         words_extend(&process.argv, &rest);
     }
     if (file_write(path, text_string(source), source->size, FILE_DATA))
-        (void)run_errand(process, &output);
+        (void)helper_run(&process, &output);
     (void)file_remove(path);
     struct output_reader reader = {.output = &output};
     for (const char *line; (line = output_next_line(&reader));)

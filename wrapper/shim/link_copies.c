@@ -1,9 +1,9 @@
 #include "wrapper/shim/link_copies.h"
 
 #include "wrapper/base/file.h"
+#include "wrapper/base/helper.h"
 #include "wrapper/base/map.h"
 #include "wrapper/base/path.h"
-#include "wrapper/base/process.h"
 
 #include <string.h>
 
@@ -59,9 +59,7 @@ static const char *instance_of_stub(const char *symbol)
 static void read_symbols(struct object *object, struct words *undefined)
 {
     struct output output = {0};
-    process_run(&(struct process){.argv = WORDS("nm", "-P", "--", object->path),
-                                  .streams = STREAMS_CAPTURED},
-                &output);
+    (void)helper_run(&(struct process){.argv = WORDS("nm", "-P", "--", object->path)}, &output);
     struct words private = {0};
     struct output_reader reader = {.output = &output};
     for (const char *line; (line = output_next_line(&reader));) {
@@ -87,8 +85,7 @@ static bool run_objcopy(const char *option, const struct words *symbols, const c
     words_add(&argv, from);
     words_add(&argv, to);
     struct output output = {0};
-    const struct process_end end =
-        process_run(&(struct process){.argv = argv, .streams = STREAMS_CAPTURED}, &output);
+    const struct process_end end = helper_run(&(struct process){.argv = argv}, &output);
     return process_succeeded(&end);
 }
 
@@ -138,9 +135,8 @@ enum column { COLUMN_NAME, COLUMN_CLASS = 2, COLUMN_TYPE, COLUMN_SIZE };
 static struct words read_globals(struct globals *all, size_t word, const char *path)
 {
     struct output output = {0};
-    process_run(&(struct process){.argv = WORDS("nm", "-f", "sysv", "-a", "-p", "--", path),
-                                  .streams = STREAMS_CAPTURED},
-                &output);
+    (void)helper_run(&(struct process){.argv = WORDS("nm", "-f", "sysv", "-a", "-p", "--", path)},
+                     &output);
     struct output_reader reader = {.output = &output};
     struct words repeated = {0};
     bool has_c = false;

@@ -3,6 +3,7 @@
  * so it links only the C library. All that follows a failure is left to the main program.
  */
 #include "wrapper/base/file.h"
+#include "wrapper/base/helper.h"
 #include "wrapper/base/jobs.h"
 #include "wrapper/base/say.h"
 #include "wrapper/base/system.h"
@@ -94,6 +95,7 @@ int main(int argc, char **argv)
         str_to_number(stage.at[1], &signal))
         process_exit_like(&(struct process_end){.status = 1, .signal = (int)signal});
     const struct briefing briefing = briefing_receive();
+    helpers_limit(briefing.timeout_seconds);
     const struct process_end end =
         briefing.users_program && file_same(stage.at[0], briefing.users_program)
             ? run_users_program(&briefing, &stage)

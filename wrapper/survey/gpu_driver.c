@@ -13,6 +13,8 @@ typedef int (*nvml_get_driver)(char *version, unsigned size);
 typedef int (*nvml_get_cuda)(int *version);
 
 enum { NAME_SIZE = 96 };
+/* These errors say that there is no GPU. Any other may pass. */
+enum { NVML_NO_DRIVER = 9, CUDA_STUB_LIBRARY = 34, CUDA_NO_DEVICE = 100 };
 
 static void list_gpus(struct library *nvml, struct gpu_survey *survey)
 {
@@ -23,8 +25,9 @@ static void list_gpus(struct library *nvml, struct gpu_survey *survey)
         (nvml_get_capability)library_find(nvml, "nvmlDeviceGetCudaComputeCapability");
     const nvml_get_name get_name = (nvml_get_name)library_find(nvml, "nvmlDeviceGetName");
     unsigned count = 0;
-    if (!get_count || !get_device || !get_capability || get_count(&count) != 0)
+    if (!get_count || !get_device || !get_capability)
         return;
+    const bool counted = get_count(&count) == 0;
     for (unsigned index = 0; index < count; index++) {
         struct nvml_device *device = NULL;
         int major = 0;
@@ -35,6 +38,7 @@ static void list_gpus(struct library *nvml, struct gpu_survey *survey)
         const bool named = get_name && get_name(device, name, NAME_SIZE) == 0;
         LIST_PUSH(&survey->gpus, (struct gpu){major * 10 + minor, named ? str_copy(name) : "GPU"});
     }
+    survey->in_doubt = !counted || survey->gpus.count < count;
 }
 
 static struct gpu_survey ask_nvml(void)
@@ -42,8 +46,9 @@ static struct gpu_survey ask_nvml(void)
     struct gpu_survey survey = {0};
     struct library *nvml = library_open(platform.nvml_library);
     const nvml_plain start = nvml ? (nvml_plain)library_find(nvml, "nvmlInit_v2") : NULL;
-    if (!start || start() != 0)
-        return survey;
+    const int status = start ? start() : NVML_NO_DRIVER;
+    if (status != 0)
+        return (struct gpu_survey){.in_doubt = status != NVML_NO_DRIVER};
     list_gpus(nvml, &survey);
 
     const nvml_get_driver get_driver =
@@ -74,8 +79,9 @@ static void list_cuda_devices(struct library *cuda, struct gpu_survey *survey)
     const cuda_get_attribute get = (cuda_get_attribute)library_find(cuda, "cuDeviceGetAttribute");
     const cuda_get_name get_name = (cuda_get_name)library_find(cuda, "cuDeviceGetName");
     int count = 0;
-    if (!get_count || !get_device || !get || get_count(&count) != 0)
+    if (!get_count || !get_device || !get)
         return;
+    const bool counted = get_count(&count) == 0;
     for (int ordinal = 0; ordinal < count; ordinal++) {
         int device = 0;
         int major = 0;
@@ -87,6 +93,7 @@ static void list_cuda_devices(struct library *cuda, struct gpu_survey *survey)
         const bool named = get_name && get_name(name, NAME_SIZE, device) == 0;
         LIST_PUSH(&survey->gpus, (struct gpu){major * 10 + minor, named ? str_copy(name) : "GPU"});
     }
+    survey->in_doubt = !counted || survey->gpus.count < (size_t)count;
 }
 
 /* Several times slower to start than NVML, but all that a Jetson may have. */
@@ -96,7 +103,9 @@ static void ask_cuda(struct gpu_survey *survey)
     system_set_env("CUDA_VISIBLE_DEVICES", NULL);
     struct library *cuda = library_open(platform.windows ? "nvcuda.dll" : "libcuda.so.1");
     const cuda_start start = cuda ? (cuda_start)library_find(cuda, "cuInit") : NULL;
-    if (!start || start(0) != 0)
+    const int status = start ? start(0) : CUDA_NO_DEVICE;
+    survey->in_doubt |= status != CUDA_NO_DEVICE && status != CUDA_STUB_LIBRARY;
+    if (status != 0)
         return;
     list_cuda_devices(cuda, survey);
     const cuda_get_number get_version = (cuda_get_number)library_find(cuda, "cuDriverGetVersion");
@@ -120,6 +129,8 @@ const char *gpu_survey_print(const struct gpu_survey *survey)
     struct text text = {0};
     if (survey->driver)
         text_format(&text, "driver %s %s\n", version_name(survey->driver_cuda), survey->driver);
+    if (survey->in_doubt)
+        text_add(&text, "in doubt\n");
     LIST_EACH (const struct gpu, gpu, &survey->gpus)
         text_format(&text, "gpu %d %s\n", gpu->arch, gpu->name);
     return text_string(&text);
@@ -131,6 +142,7 @@ struct gpu_survey gpu_survey_parse(const char *printed)
     const struct words lines = words_split(printed, "\r\n");
     WORDS_EACH (line, &lines) {
         const struct words fields = words_split(*line, " ");
+        survey.in_doubt |= str_equal(*line, "in doubt");
         if (fields.count < 3)
             continue;
         const struct words rest = words_from(&fields, 2);

@@ -1,8 +1,8 @@
 #include "wrapper/survey/host_compiler.h"
 
 #include "wrapper/base/file.h"
+#include "wrapper/base/helper.h"
 #include "wrapper/base/path.h"
-#include "wrapper/base/process.h"
 #include "wrapper/base/system.h"
 
 #include <stdlib.h>
@@ -13,10 +13,8 @@ enum { OLDEST_VERSION = 6, ANY_VERSION = 30 };
 static const char *answer_of(const char *compiler, const char *question)
 {
     struct output output = {0};
-    (void)process_run(&(struct process){.argv = WORDS(compiler, question),
-                                        .streams = STREAMS_CAPTURED,
-                                        .timeout_ms = 20000},
-                      &output);
+    (void)helper_run(&(struct process){.argv = WORDS(compiler, question), .timeout_ms = 20000},
+                     &output);
     return str_trim(output_head(&output, STREAM_OUT));
 }
 

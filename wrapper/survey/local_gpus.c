@@ -1,13 +1,14 @@
 #include "wrapper/survey/local_gpus.h"
 
 #include "wrapper/base/file.h"
-#include "wrapper/base/process.h"
+#include "wrapper/base/helper.h"
 #include "wrapper/base/system.h"
+#include "wrapper/survey/build.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { SURVEY_TIMEOUT_MS = 10000, FAILURE_REMEMBERED_SECONDS = 300 };
+enum { SURVEY_TIMEOUT_MS = 10000, ABSENCE_REMEMBERED_SECONDS = 300 };
 
 int local_gpus_answer(void)
 {
@@ -25,45 +26,55 @@ static const char *machine_state(void)
                       search_path ? search_path : "");
 }
 
+static bool is_recent(const char *seconds)
+{
+    const int64_t now = system_time_us() / 1000000;
+    int64_t then = 0;
+    return seconds && str_to_number(seconds, &then) && then <= now &&
+           now - then < ABSENCE_REMEMBERED_SECONDS;
+}
+
 struct gpu_survey local_gpus(struct cache *cache)
 {
     const char *key = str_format("gpus %s", machine_state());
-    const char *failure_key = str_format("no %s", key);
-    const int64_t now = system_time_us() / 1000000;
-
     const char *remembered = cache_recall(cache, key);
     if (remembered)
         return gpu_survey_parse(remembered);
-    const char *failed = cache_recall(cache, failure_key);
-    int64_t failed_at = 0;
-    if (!system_self() || (failed && str_to_number(failed, &failed_at) && failed_at <= now &&
-                           now - failed_at < FAILURE_REMEMBERED_SECONDS))
+    /* A driver that hangs would cost every unit its time limit, so one build asks it only once. */
+    const char *absence_key = str_format("no %s", key);
+    const char *hang_key =
+        build_identity() ? str_format("hung %s %s", build_identity(), key) : NULL;
+    if (!system_self() || is_recent(cache_recall(cache, absence_key)) ||
+        (hang_key && is_recent(cache_recall(cache, hang_key))))
         return (struct gpu_survey){0};
 
     const struct process process = {.argv = WORDS(system_self(), LOCAL_GPUS_ARGUMENT),
-                                    .streams = STREAMS_CAPTURED,
                                     .timeout_ms = SURVEY_TIMEOUT_MS};
     struct output output = {0};
-    const struct process_end end = process_run(&process, &output);
-    const struct gpu_survey survey =
-        gpu_survey_parse(process_succeeded(&end) ? output_head(&output, STREAM_OUT) : "");
-    if (survey.gpus.count)
+    const struct process_end end = helper_run(&process, &output);
+    const char *now = str_format("%" PRId64, system_time_us() / 1000000);
+    if (!process_succeeded(&end)) {
+        if (end.ending == ENDED_STOPPED && hang_key && !process_interrupted())
+            cache_remember(cache, hang_key, now);
+        return (struct gpu_survey){0};
+    }
+    const struct gpu_survey survey = gpu_survey_parse(output_head(&output, STREAM_OUT));
+    if (!survey.in_doubt && survey.gpus.count)
         cache_remember(cache, key, gpu_survey_print(&survey));
-    else if (!process_interrupted())
-        cache_remember(cache, failure_key, str_format("%" PRId64, now));
+    else if (!survey.in_doubt)
+        cache_remember(cache, absence_key, now);
     return survey;
 }
 
 /* The toolkit's own program prints them as 86,90, and fails if there is none. */
 static const char *ask_for_native(const char *program)
 {
-    const struct process process = {
-        .argv = WORDS(program), .streams = STREAMS_CAPTURED, .timeout_ms = SURVEY_TIMEOUT_MS};
+    const struct process process = {.argv = WORDS(program), .timeout_ms = SURVEY_TIMEOUT_MS};
     struct output output = {0};
-    const struct process_end end = process_run(&process, &output);
-    return process_succeeded(&end)    ? str_trim(output_head(&output, STREAM_OUT))
-           : end.ending == ENDED_EXIT ? ""
-                                      : NULL;
+    const struct process_end end = helper_run(&process, &output);
+    if (process_succeeded(&end))
+        return str_trim(output_head(&output, STREAM_OUT));
+    return helper_met_trouble(&end, &output) ? NULL : "";
 }
 
 bool native_gpus(struct gpus *gpus, const struct toolkit *toolkit, struct cache *cache)
@@ -75,8 +86,8 @@ bool native_gpus(struct gpus *gpus, const struct toolkit *toolkit, struct cache 
         return false;
     const char *visible = getenv("CUDA_VISIBLE_DEVICES");
     const char *order = system_env("CUDA_DEVICE_ORDER");
-    const char *key = str_format("native %s %s %s", machine_state(), visible ? visible : "all",
-                                 order ? order : "");
+    const char *key = str_format("native %s %s %s %s", file_stamp(program), machine_state(),
+                                 visible ? visible : "all", order ? order : "");
     const char *remembered = cache_recall(cache, key);
     const char *answer = remembered ? remembered : ask_for_native(program);
     if (!answer)

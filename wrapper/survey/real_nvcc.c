@@ -1,6 +1,7 @@
 #include "wrapper/survey/real_nvcc.h"
 
 #include "wrapper/base/file.h"
+#include "wrapper/base/helper.h"
 #include "wrapper/base/path.h"
 #include "wrapper/base/system.h"
 #include "wrapper/config/hook.h"
@@ -132,10 +133,13 @@ static const char *ask(const struct compiler *compiler, struct words question,
 {
     struct process process = compiler_errand(compiler, &question);
     process.timeout_ms = 120000;
+    /* nvcc adds to these variables, which makefiles use too, and its dry run would show theirs. */
+    const struct words inherited = WORDS("INCLUDES", "SYSTEM_INCLUDES", "LIBRARIES");
+    words_extend(&process.environment, &inherited);
     if (environment)
         words_extend(&process.environment, environment);
     struct output output = {0};
-    const struct process_end end = process_run(&process, &output);
+    const struct process_end end = helper_run(&process, &output);
     return process_succeeded(&end) ? str_format("%s\n%s", output_head(&output, STREAM_OUT),
                                                 output_head(&output, STREAM_ERR))
                                    : "";
@@ -167,11 +171,20 @@ static void find_packaged_headers(struct toolkit *toolkit)
     }
 }
 
-/* A script that stands for nvcc can stay the same while the toolkit behind it is replaced. */
+/* nvcc, or a script that stands for it, can stay the same while parts of the toolkit are replaced.
+ */
 static const char *toolkit_stamp(const struct toolkit *toolkit)
 {
     const char *folder = toolkit->include_folder;
-    return str_format("stamp %s\n", folder ? file_stamp(path_join(folder, "cuda_runtime.h")) : "");
+    const struct words headers =
+        folder ? WORDS("cuda_runtime.h", "cccl/thrust/version.h", "thrust/version.h")
+               : (struct words){0};
+    struct words stamps = WORDS("stamp");
+    WORDS_EACH (header, &headers)
+        words_add(&stamps, file_stamp(path_join(folder, *header)));
+    if (toolkit->root)
+        words_add(&stamps, file_stamp(path_join(toolkit->root, "bin/nvcc.profile")));
+    return str_format("%s\n", words_join(&stamps, " "));
 }
 
 /* A script whose one command is `exec /some/path "$@"`, as packages install. */
@@ -199,31 +212,35 @@ static bool still_leads_to(const struct compiler *compiler, const struct toolkit
             str_equal(toolkit_release(ask(compiler, WORDS("--version"), NULL)), toolkit->release));
 }
 
+/* The first question also shows whether the hook loads into this nvcc. */
+static const char *ask_version(const struct compiler *compiler, const char *journal, bool *hooked)
+{
+    const struct words hook = hook_environment(journal);
+    const char *version = ask(compiler, WORDS("--version"), &hook);
+    const char *plain = *version ? version : ask(compiler, WORDS("--version"), NULL);
+    /* The hook is to blame only if the failure comes back with it. */
+    if (!*version && *plain)
+        version = ask(compiler, WORDS("--version"), &hook);
+    *hooked = *version && journal && file_info(journal).size;
+    return plain;
+}
+
 struct toolkit compiler_toolkit(const struct compiler *compiler, struct cache *cache)
 {
-    static const char not_nvcc[] = "not nvcc";
-    const char *key = str_format("toolkit " NVCC_SAFE_VERSION " %s %s %s",
+    const char *journal = file_shared_scratch();
+    const char *key = str_format("toolkit " NVCC_SAFE_VERSION " %s %s %s %s",
                                  path_join(system_cwd(), compiler->path),
-                                 file_stamp(compiler->path), hook_stamp());
+                                 file_stamp(compiler->path), hook_stamp(), journal ? "" : "alone");
     const char *remembered = cache_recall(cache, key);
     struct toolkit toolkit = {0};
-    if (str_equal(remembered, not_nvcc) ||
-        (remembered && toolkit_parse(&toolkit, remembered) &&
-         str_starts(remembered, toolkit_stamp(&toolkit)) && still_leads_to(compiler, &toolkit)))
+    if (remembered && toolkit_parse(&toolkit, remembered) &&
+        str_starts(remembered, toolkit_stamp(&toolkit)) && still_leads_to(compiler, &toolkit))
         return toolkit;
 
-    /* The first question also shows whether the hook loads into this nvcc. */
-    const char *journal = file_shared_scratch();
-    const struct words hook = hook_environment(journal);
-    struct toolkit_answers answers = {.version = ask(compiler, WORDS("--version"), &hook)};
-    const bool hooked = *answers.version && journal && file_info(journal).size;
-    if (!*answers.version)
-        answers.version = ask(compiler, WORDS("--version"), NULL);
-    if (!strstr(answers.version, "release ")) {
-        if (*answers.version)
-            cache_remember(cache, key, not_nvcc);
+    bool hooked = false;
+    struct toolkit_answers answers = {.version = ask_version(compiler, journal, &hooked)};
+    if (!strstr(answers.version, "release "))
         return (struct toolkit){0};
-    }
     answers.help = ask(compiler, WORDS("--help"), NULL);
     answers.codes = ask(compiler, WORDS("--list-gpu-code"), NULL);
     answers.dry_run = ask(compiler, WORDS("--dryrun", "-c", "probe.cu"), NULL);
@@ -233,10 +250,12 @@ struct toolkit compiler_toolkit(const struct compiler *compiler, struct cache *c
     toolkit.thrust_version = read_thrust_version(toolkit.include_folder);
 
     /* The dry run needs a host compiler and a temporary folder, which may be there next time. */
-    if (toolkit.default_arch && toolkit.options.count)
+    const bool lists_codes = *answers.codes || !strstr(answers.help, "--list-gpu-code");
+    const bool is_complete = toolkit.default_arch && toolkit.options.count && lists_codes;
+    if (is_complete && !helpers_were_troubled())
         cache_remember(cache, key,
                        str_format("%s%s", toolkit_stamp(&toolkit), toolkit_print(&toolkit)));
-    else if (toolkit.archs.count)
+    if (!toolkit.default_arch && toolkit.archs.count)
         toolkit.default_arch = toolkit_builds(&toolkit, 52) ? 52 : toolkit.archs.at[0];
     return toolkit;
 }

@@ -1,10 +1,11 @@
 #include "wrapper/survey/retarget_probe.h"
 
 #include "wrapper/base/file.h"
+#include "wrapper/base/helper.h"
 #include "wrapper/base/path.h"
-#include "wrapper/base/process.h"
 #include "wrapper/base/system.h"
 #include "wrapper/binary/cubin_warps.h"
+#include "wrapper/binary/cut_short.h"
 
 #include <string.h>
 
@@ -18,7 +19,15 @@ static const char probe[] = ".version 6.3\n.target sm_%d\n.address_size 64\n"
                             "setp.lt.u32 p, seen, lane; @p bra again;\n"
                             "%s st.volatile.global.u32 [address+4], seen; ret;\n}\n";
 
-enum outcome_of_probe { PROBE_REFUSED, PROBE_YIELDS, PROBE_IN_LOCK_STEP };
+enum outcome_of_probe { PROBE_UNANSWERED, PROBE_REFUSED, PROBE_YIELDS, PROBE_IN_LOCK_STEP };
+
+/* A failure counts only where ptxas itself says what is wrong, and that is not a file. */
+static bool is_refusal(const struct process_end *end, const struct output *output)
+{
+    const char *said = output_head(output, STREAM_ERR);
+    return !helper_met_trouble(end, output) && strstr(said, "ptxas ") &&
+           !strstr(said, "could not be opened");
+}
 
 static enum outcome_of_probe assemble(const struct compiler *compiler, const char *folder,
                                       int target, int gpu)
@@ -26,24 +35,31 @@ static enum outcome_of_probe assemble(const struct compiler *compiler, const cha
     const char *ptx =
         str_format(probe, target, target < ARCH_VOLTA ? "shfl.down.b32 seen, seen, 1, 31;" : "");
     const char *source = path_join(folder, "probe.ptx");
-    const char *cubin = path_join(folder, "probe.cubin");
+    const char *cubin = path_join(folder, str_format("probe%d.cubin", target));
     const struct words arguments =
         WORDS("-cubin", str_format("-arch=sm_%d", gpu), source, "-o", cubin);
-    const struct process process = compiler_errand(compiler, &arguments);
+    struct process process = compiler_errand(compiler, &arguments);
+    /* The answer is kept for the toolkit, whatever flags one build gives it. */
+    words_add(&process.environment, "PTXAS_FLAGS");
     struct output output = {0};
     struct text code = {0};
     if (!file_write(source, ptx, strlen(ptx), FILE_DATA))
-        return PROBE_REFUSED;
-    const struct process_end end = process_run(&process, &output);
-    if (!process_succeeded(&end) || !file_read(cubin, 1 << 24, &code))
-        return PROBE_REFUSED;
+        return PROBE_UNANSWERED;
+    const struct process_end end = helper_run(&process, &output);
+    if (!process_succeeded(&end))
+        return is_refusal(&end, &output) ? PROBE_REFUSED : PROBE_UNANSWERED;
+    if (!file_read(cubin, 1 << 24, &code) || !code.size || binary_is_cut_short(&code))
+        return PROBE_UNANSWERED;
     return cubin_yields(&code) ? PROBE_YIELDS : PROBE_IN_LOCK_STEP;
 }
 
 static const char *key_of(const struct compiler *compiler, const struct toolkit *toolkit)
 {
-    return str_format("retargeting %s %s %s", path_join(system_cwd(), compiler->path),
-                      file_stamp(compiler->path), version_name(toolkit->version));
+    const char *ptxas =
+        str_format("%s/bin/ptxas%s", toolkit->root ? toolkit->root : "", platform.program_suffix);
+    return str_format("retargeting %s %s %s %s", path_join(system_cwd(), compiler->path),
+                      file_stamp(compiler->path), version_name(toolkit->version),
+                      file_stamp(ptxas));
 }
 
 enum retargeting retargeting_recall(const struct compiler *compiler, const struct toolkit *toolkit,
@@ -62,11 +78,13 @@ enum retargeting retargeting_probe(const struct compiler *compiler, const struct
     const int newest = toolkit->archs.at[toolkit->archs.count - 1];
     (void)file_make_folders(folder);
     const enum outcome_of_probe plain = assemble(compiler, folder, ARCH_VOLTA, newest);
-    const enum outcome_of_probe retargeted = assemble(compiler, folder, ARCH_PASCAL, newest);
+    const bool assembles = plain != PROBE_UNANSWERED && plain != PROBE_REFUSED;
+    const enum outcome_of_probe retargeted =
+        assembles ? assemble(compiler, folder, ARCH_PASCAL, newest) : PROBE_UNANSWERED;
     (void)file_remove(folder);
 
-    /* If even plain PTX fails, the trouble is ours, and ptxas still checks each unit. */
-    if (plain == PROBE_REFUSED || process_interrupted())
+    /* With no answer the toolkit is trusted for this call, in which ptxas still checks the unit. */
+    if (retargeted == PROBE_UNANSWERED)
         return RETARGETING_WORKS;
     const bool works = plain == PROBE_YIELDS && retargeted == PROBE_IN_LOCK_STEP;
     cache_remember(cache, key_of(compiler, toolkit), works ? "works" : "fails");

@@ -1,8 +1,8 @@
 #include "wrapper/survey/unresolved.h"
 
 #include "wrapper/base/file.h"
+#include "wrapper/base/helper.h"
 #include "wrapper/base/path.h"
-#include "wrapper/base/process.h"
 #include "wrapper/base/system.h"
 
 #include <string.h>
@@ -32,7 +32,6 @@ static struct process loader_trace(const char *library, const struct words *fold
             WORDS("LD_TRACE_LOADED_OBJECTS=1", "LD_BIND_NOW=1", "LD_WARN=1",
                   str_format("LD_LIBRARY_PATH=%s", words_join(&path, ":")),
                   str_format("LD_PRELOAD=%s %s", path_name(library), words_join(loaded, " "))),
-        .streams = STREAMS_CAPTURED,
         .timeout_ms = PATIENCE_MS};
 }
 
@@ -40,10 +39,9 @@ static struct words demangled(const struct words *symbols)
 {
     struct text input = {0};
     text_format(&input, "%s\n", words_join(symbols, "\n"));
-    const struct process process = {
-        .argv = WORDS("c++filt"), .input = &input, .streams = STREAMS_CAPTURED};
+    const struct process process = {.argv = WORDS("c++filt"), .input = &input};
     struct output output = {0};
-    (void)process_run(&process, &output);
+    (void)helper_run(&process, &output);
     const struct words names = words_split(output_head(&output, STREAM_OUT), "\n");
     return names.count == symbols->count ? names : *symbols;
 }
@@ -57,7 +55,7 @@ struct words unresolved_symbols(const char *library, const struct words *folders
     const struct process process = loader_trace(library, folders, loaded);
     const char *owner = str_format("/%s)", path_name(library));
     struct output output = {0};
-    (void)process_run(&process, &output);
+    (void)helper_run(&process, &output);
     struct output_reader reader = {.output = &output};
     for (const char *line; (line = output_next_line(&reader));) {
         const char *symbol = str_after(line, "undefined symbol: ");
