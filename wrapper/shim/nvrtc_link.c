@@ -1,6 +1,7 @@
 #include "wrapper/shim/nvrtc_link.h"
 
 #include "wrapper/base/file.h"
+#include "wrapper/base/helper.h"
 #include "wrapper/base/path.h"
 #include "wrapper/cuda/unit.h"
 #include "wrapper/edit/nvrtc_uses.h"
@@ -46,9 +47,8 @@ struct words nvrtc_link_words(const struct briefing *briefing, const struct proc
     compile.argv = WORDS(link->argv.at[0], "-c", "-fPIC", "-O1",
                          str_format("-DNVCC_SAFE_LOWEST=%d", briefing->facts.lowest_live), "-o",
                          object, "-x", "c", briefing->facts.nvrtc_wrapper);
-    compile.streams = STREAMS_CAPTURED;
     struct output output = {0};
-    const struct process_end end = process_run(&compile, &output);
+    const struct process_end end = helper_run(&compile, &output);
     const bool wraps = process_succeeded(&end);
     finding.kind = wraps ? FINDING_CHANGE : FINDING_WARNING;
     finding.words =
