@@ -92,6 +92,18 @@ void output_release(struct output *output)
     (void)output_copy(output, STREAM_ERR, stderr);
 }
 
+void output_replace(struct output *output, const char *old, const char *with)
+{
+    for (size_t i = 0; i < STREAM_COUNT; i++) {
+        struct text *head = &output->streams[i].head;
+        const char *held = text_string(head);
+        if (strlen(held) != head->size || !strstr(held, old))
+            continue;
+        *head = (struct text){0};
+        text_add(head, str_replace(held, old, with));
+    }
+}
+
 void output_discard(struct output *output)
 {
     for (size_t i = 0; i < STREAM_COUNT; i++)

@@ -30,6 +30,8 @@ struct output {
 void output_add(struct output *output, enum stream stream, const char *bytes, size_t size);
 /* Writes what is held to our own streams. Whatever is added later goes straight through. */
 void output_release(struct output *output);
+/* Replaces a word in the first megabyte of each stream. */
+void output_replace(struct output *output, const char *old, const char *with);
 /* Forgets what is held. */
 void output_discard(struct output *output);
 /* Writes one stream to a file, whole. */

@@ -26,6 +26,8 @@ struct words system_start(int argc, char **argv);
 
 /* NULL if the variable is unset or empty. */
 const char *system_env(const char *name);
+/* Every variable, as NAME=value. */
+struct words system_environment(void);
 /* A NULL value unsets it. */
 void system_set_env(const char *name, const char *value);
 

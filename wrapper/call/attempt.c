@@ -5,6 +5,7 @@
 #include "wrapper/base/display.h"
 #include "wrapper/base/say.h"
 #include "wrapper/base/system.h"
+#include "wrapper/call/compiler_cache.h"
 #include "wrapper/call/leftovers.h"
 #include "wrapper/call/nvcc_process.h"
 #include "wrapper/call/remembered_repairs.h"
@@ -115,13 +116,18 @@ static struct verdict run_once(void *context, enum gate_company company, const c
 
     output_discard(&attempt->output);
     attempt->output.released = process.streams == STREAMS_INHERITED;
-    const struct leftovers leftovers = leftovers_watch(plan);
+    outputs_discard(&attempt->outputs);
+    const struct drafts drafts = outputs_drafts(&attempt->outputs);
+    /* Under --run, nvcc itself needs the program. A launcher has been given the draft's name. */
+    if (!plan->launcher)
+        journal_drafts(supervision.journal, &drafts, plan->unit.runs_program ? 0 : system_pid());
     /* Supervised stages pass the gate themselves, one by one. */
     if (!supervision.journal && !plan->unit.runs_program)
         (void)gate_enter(company, runner->call->context.settings.wait_seconds);
     attempt->end = process_run(&process, &attempt->output);
     gate_leave();
 
+    outputs_name_in(&attempt->outputs, &attempt->output);
     attempt->journal = supervision_report(&supervision);
     attempt->runs++;
     if (attempt->end.peak_kb > attempt->peak_kb)
@@ -134,12 +140,14 @@ static struct verdict run_once(void *context, enum gate_company company, const c
     }
 
     const struct verdict verdict = judge_run(runner);
-    if (process_interrupted() || verdict_is_crash(verdict.kind)) {
+    if (process_interrupted() || verdict_is_crash(verdict.kind))
         leftovers_remove_temporary(attempt->journal.driver_pid ? attempt->journal.driver_pid
                                                                : attempt->end.pid);
-        if (!attempt->journal.users_program_started)
-            leftovers_remove_outputs(&leftovers);
-    }
+    /* A program that has been started is there to stay, however it ends. */
+    const bool may_have_started =
+        plan->unit.runs_program && verdict.kind == VERDICT_STOPPED && !process_interrupted();
+    if (attempt->journal.users_program_started || may_have_started)
+        attempt->outputs = (struct outputs){0};
     return verdict;
 }
 
@@ -185,10 +193,20 @@ static void wait_out_locks(struct runner *runner)
                     str_format("ran %d times, with pauses, after \"%s\"", tries, first.message));
 }
 
+static struct outputs watch_outputs(const struct call *call, const struct plan *plan)
+{
+    const struct words paths = unit_outputs(&plan->unit, &plan->command);
+    const bool takes_drafts =
+        plan->launcher ? launcher_takes_draft(plan) : call->toolkit.supervised;
+    return outputs_watch(plan, &paths, takes_drafts ? OUTPUTS_AS_DRAFTS : OUTPUTS_IN_PLACE);
+}
+
 struct attempt attempt_run(const struct call *call, const struct plan *plan,
                            const struct text *input)
 {
-    struct runner runner = {call, plan, input, launch_prepare(call, plan), {.runs = 0}};
+    const struct outputs outputs = watch_outputs(call, plan);
+    struct runner runner = {
+        call, plan, input, launch_prepare(call, plan, &outputs), {.outputs = outputs}};
     struct attempt *attempt = &runner.attempt;
     attempt->argv = runner.launch.plain_argv;
     attempt->verdict = run_once(&runner, GATE_SHARED, NULL);

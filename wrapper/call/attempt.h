@@ -4,6 +4,7 @@
 
 #include "wrapper/base/process.h"
 #include "wrapper/call/call.h"
+#include "wrapper/call/outputs.h"
 #include "wrapper/shim/journal.h"
 
 struct attempt {
@@ -12,6 +13,7 @@ struct attempt {
     struct output output;
     struct output *translated; /* the same in the user's language, or NULL; see language.h */
     struct verdict verdict;
+    struct outputs outputs; /* for the caller to publish or discard */
     struct journal journal; /* of the last run of nvcc */
     /* Over all its runs: */
     struct changes warnings;

@@ -9,6 +9,7 @@
 #include "wrapper/base/system.h"
 #include "wrapper/call/compiler_cache.h"
 #include "wrapper/config/hook_variables.h"
+#include "wrapper/shim/host_steps.h"
 #include "wrapper/survey/cuda_project.h"
 #include "wrapper/survey/early_macros.h"
 #include "wrapper/survey/flag_files.h"
@@ -189,4 +190,28 @@ struct plan call_plan(struct call *call)
     call->input.retargeting =
         retargeting_probe(&call->compiler, &call->toolkit, call->context.cache);
     return plan_make(&call->input);
+}
+
+bool call_relies_on_project(const struct call *call, const struct plan *plan)
+{
+    if (!call->project_is_assumed)
+        return false;
+    WORDS_EACH (source, &plan->unit.sources)
+        if (host_edits_read(&plan->stage_edits, *source))
+            return true;
+    return call->input.evidence.firings.count || plan->changes.count || plan->warnings.count ||
+           plan->refusals.count;
+}
+
+bool call_check_project(struct call *call, struct plan *plan)
+{
+    const bool holds = !call->project_is_assumed || cuda_project_holds(plan->unit.sources.at[0]);
+    call->project_is_assumed = false;
+    if (holds)
+        return true;
+    call->input.driver = DRIVER_HOST;
+    call->input.project_target = 0;
+    call->input.evidence = (struct evidence){0};
+    *plan = call_plan(call);
+    return false;
 }

@@ -28,6 +28,8 @@ struct call {
     struct command command;
     struct plan_input input;
     struct circumstances circumstances; /* as of the last plan */
+    /* A host compiler's source is taken for a CUDA project's until that makes a difference. */
+    bool project_is_assumed;
 };
 
 /* Loads the settings and rules, and finds the compiler. */
@@ -36,5 +38,13 @@ bool call_begin(struct call *call, const struct invocation *invocation, const ch
 bool call_prepare(struct call *call, const char **error);
 /* Plans with the evidence so far, first asking the toolkit what only that plan needs to know. */
 struct plan call_plan(struct call *call);
+
+/* Whether the plan might be another if the assumed project were none of CUDA's. */
+bool call_relies_on_project(const struct call *call, const struct plan *plan);
+/*
+ * Searches the project's tree, if the project is only assumed. Returns false if the assumption was
+ * wrong. The evidence is then dropped, and the plan is made anew.
+ */
+bool call_check_project(struct call *call, struct plan *plan);
 
 #endif

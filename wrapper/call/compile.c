@@ -20,6 +20,7 @@
 #include "wrapper/survey/build.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static _Noreturn void refuse(const char *error)
 {
@@ -56,6 +57,7 @@ static void run_plan(struct job *job)
 {
     struct record *record = &job->record;
     output_discard(&job->attempt.output);
+    outputs_discard(&job->attempt.outputs);
     job->attempt = job->runs_once ? job->kind->run(&job->call, &job->plan, job->input)
                                   : language_run(job->kind, &job->call, &job->plan, job->input);
     if (!job->first_error && job->attempt.verdict.kind == VERDICT_ORDINARY)
@@ -93,11 +95,32 @@ static void warn_of_missed_repairs(struct job *job, const char *why)
         changes_add(&job->attempt.warnings, firings->at[i].rule, why);
 }
 
+static bool learn_and_replan(struct job *job)
+{
+    struct plan_input *input = &job->call.input;
+    return (learn_needs(input, &job->attempt) && replan(job)) ||
+           (learn_repairs(input, &job->plan, &job->attempt) && replan(job)) ||
+           (learn_unresolved(input, &job->plan, &job->attempt) && replan(job)) ||
+           (learn_lost_targets(input, &job->plan, &job->attempt) && replan(job)) ||
+           (learn_harmful_repairs(input, &job->plan, &job->attempt) && replan(job));
+}
+
+/* Returns whether the last attempt calls for another, which has then been planned. */
+static bool plan_next_attempt(struct job *job)
+{
+    if (!process_succeeded(&job->attempt.end))
+        (void)call_check_project(&job->call, &job->plan);
+    const bool again = learn_and_replan(job);
+    if (job->call.input.evidence.firings.count && !call_check_project(&job->call, &job->plan))
+        return learn_and_replan(job);
+    return again;
+}
+
 static void run_until_settled(struct job *job)
 {
     /* A rule that fires for each name may bring in ever new ones. */
     int plans_left = 100;
-    struct plan_input *input = &job->call.input;
+    const struct plan_input *input = &job->call.input;
     do {
         job->strictly_refused = input->settings->strict && job->plan.misses_wanted_gpu;
         if (job->strictly_refused)
@@ -114,12 +137,7 @@ static void run_until_settled(struct job *job)
                 "the input can be read only once, so this could not be repaired; put it in a file");
             return;
         }
-    } while (!job->attempt.output.released && --plans_left &&
-             ((learn_needs(input, &job->attempt) && replan(job)) ||
-              (learn_repairs(input, &job->plan, &job->attempt) && replan(job)) ||
-              (learn_unresolved(input, &job->plan, &job->attempt) && replan(job)) ||
-              (learn_lost_targets(input, &job->plan, &job->attempt) && replan(job)) ||
-              (learn_harmful_repairs(input, &job->plan, &job->attempt) && replan(job))));
+    } while (!job->attempt.output.released && --plans_left && plan_next_attempt(job));
 }
 
 static void gather_findings(struct job *job)
@@ -276,6 +294,37 @@ static void fail_if_undelivered(struct job *job)
     job->record.outcome = OUTCOME_FAILED;
 }
 
+static bool linker_failed(const struct output *output)
+{
+    struct output_reader reader = {.output = output};
+    for (const char *line; (line = output_next_line(&reader));)
+        if (str_starts(line, "collect2: ") || strstr(line, ": error: linker command failed"))
+            return true;
+    return false;
+}
+
+/* From here on there is no further attempt. */
+static void settle_outputs(struct job *job)
+{
+    struct attempt *attempt = &job->attempt;
+    const bool has_errors = attempt->verdict.kind == VERDICT_ORDINARY;
+    /* Of several sources, those that had no error are finished. */
+    const bool finished =
+        process_succeeded(&attempt->end) || (has_errors && attempt->outputs.count > 1);
+    if (!finished || job->strictly_refused || process_interrupted()) {
+        outputs_discard(&attempt->outputs);
+        if (has_errors && job->plan.unit.mode == MODE_LINK && linker_failed(&attempt->output))
+            outputs_remove_earlier(&attempt->outputs);
+        return;
+    }
+    const char *error = outputs_publish(&attempt->outputs);
+    if (!error)
+        return;
+    say_error("%s", error);
+    attempt->end = (struct process_end){.status = 1};
+    attempt->verdict = (struct verdict){VERDICT_DISK, error};
+}
+
 static void prepare_nvcc_call(struct call *call, const struct invocation *invocation)
 {
     const char *error = NULL;
@@ -301,10 +350,19 @@ static void hold_input(struct job *job)
     }
     job->runs_once = !piped_input_hold(&job->call.command);
     if (job->runs_once) {
+        (void)call_check_project(&job->call, &job->plan);
         /* The stages read the settings for themselves. */
         job->call.context.settings.retries = 0;
         system_set_env("NVCC_SAFE_RETRIES", "0");
     }
+}
+
+static struct remembered recall(struct job *job)
+{
+    const struct remembered memory = remembered_recall(&job->call, &job->plan);
+    if (memory.known)
+        job->plan = call_plan(&job->call);
+    return memory;
 }
 
 _Noreturn void compile(const struct compiler_kind *kind, const struct invocation *invocation)
@@ -313,9 +371,9 @@ _Noreturn void compile(const struct compiler_kind *kind, const struct invocation
     struct job job = {.kind = kind, .record.start_us = system_time_us()};
     kind->prepare(&job.call, invocation);
     job.plan = call_plan(&job.call);
-    struct remembered memory = remembered_recall(&job.call, &job.plan);
-    if (memory.known)
-        job.plan = call_plan(&job.call);
+    struct remembered memory = recall(&job);
+    if (call_relies_on_project(&job.call, &job.plan) && !call_check_project(&job.call, &job.plan))
+        memory = recall(&job);
     if (job.plan.lost_to_sccache)
         refuse(str_format(
             "sccache runs in front of nvcc-safe, where it cannot build a unit that needs %s. Take "
@@ -342,6 +400,7 @@ _Noreturn void compile(const struct compiler_kind *kind, const struct invocation
         job.attempt.end = (struct process_end){.status = 1};
         job.attempt.verdict = (struct verdict){VERDICT_ORDINARY, "a wanted GPU cannot be covered"};
     }
+    settle_outputs(&job);
     if (process_succeeded(&job.attempt.end)) {
         remembered_keep(&memory, &job.call, &job.plan, &job.attempt.journal);
         look_ahead_inform_build(&job.call);

@@ -4,9 +4,12 @@
 #include "wrapper/base/helper.h"
 #include "wrapper/base/path.h"
 #include "wrapper/base/system.h"
+#include "wrapper/call/influences.h"
 #include "wrapper/config/install.h"
 #include "wrapper/edit/edit.h"
 #include "wrapper/survey/build.h"
+
+#include <string.h>
 
 /*
  * Behind sccache no stage is seen, so the unit is preprocessed here to find what only a stage can
@@ -109,6 +112,30 @@ static void use_depend_mode(struct launch *launch, struct command *command)
         command_append(command, &every_header);
 }
 
+bool launcher_takes_draft(const struct plan *plan)
+{
+    /* A dependency file of the host compiler's own would name the draft. */
+    LIST_EACH (const struct argument, argument, &plan->command.arguments)
+        if (argument_is(argument, "-Xcompiler") && argument->value && strstr(argument->value, "-M"))
+            return false;
+    return plan->launcher == LAUNCHER_CCACHE && plan->unit.mode == MODE_COMPILE &&
+           plan->unit.sources.count == 1 && !command_has(&plan->command, "-odir");
+}
+
+/* ccache stores the file that -o names, so no stage behind it may choose another. */
+static void name_draft(struct command *command, const struct draft *draft)
+{
+    LIST_EACH (struct argument, argument, &command->arguments)
+        if (argument_is(argument, "-o"))
+            command_drop(command, argument);
+    command_settle(command);
+    const struct words output = WORDS("-o", draft->path);
+    const struct words target = WORDS("-MT", draft->output);
+    command_append(command, &output);
+    if (!command_has(command, "-MT"))
+        command_append(command, &target);
+}
+
 /* A cache sees only the word, and machines with other GPUs may share it. */
 static void key_native_gpus(struct command *command, const struct plan_input *input)
 {
@@ -120,7 +147,7 @@ static void key_native_gpus(struct command *command, const struct plan_input *in
 }
 
 struct command launcher_prepare(struct launch *launch, const struct call *call,
-                                const struct plan *plan)
+                                const struct plan *plan, const struct outputs *outputs)
 {
     /* Neither cache reads the flag variables, or an options file quite as nvcc does. */
     struct command command = command_copy(&plan->command);
@@ -135,21 +162,28 @@ struct command launcher_prepare(struct launch *launch, const struct call *call,
     if (str_equal(command_value(&command, "-arch"), "native"))
         key_native_gpus(&command, &call->input);
     if (plan->launcher == LAUNCHER_CCACHE) {
-        /* ccache sees neither what is done inside the stages, nor the nvcc behind a script. */
+        /*
+         * ccache sees neither what is done inside the stages, nor the nvcc behind a script, nor the
+         * flags that the stages take from files and variables.
+         */
         struct unit_facts facts = plan->facts;
         /* Neither says anything of an object that gets made. */
         facts.nvrtc_wrapper = NULL;
         facts.retargeting =
             facts.retargeting == RETARGETING_UNTRIED ? RETARGETING_WORKS : facts.retargeting;
-        const uint64_t hash = hash_string(
+        uint64_t hash = hash_string(
             HASH_START, str_format(NVCC_SAFE_VERSION " %d %s %s %s", EDITS_REVISION,
                                    call->toolkit.release ? call->toolkit.release : "",
                                    words_join(&plan->stage_edits, " "), facts_print(&facts)));
+        hash = influences_of_variables(influences_of_files(hash, call, &plan->command));
         const struct words key =
             WORDS(str_format("-Xcompiler=-DNVCC_SAFE_EDITS=0x%s", hash_name(hash)));
         command_append(&command, &key);
         spell_for_ccache(&command);
         use_depend_mode(launch, &command);
+        const struct drafts drafts = outputs_drafts(outputs);
+        if (drafts.count)
+            name_draft(&command, &drafts.at[0]);
     } else {
         launch->supervised = false;
     }

@@ -42,7 +42,7 @@ bool findings_of_trial(const struct call *call, const struct plan *plan, struct 
 
     struct attempt attempt = attempt_run(call, &trial, NULL);
     output_discard(&attempt.output);
-    (void)file_remove(output);
+    outputs_discard(&attempt.outputs);
     *findings = attempt.journal.findings;
     return attempt.verdict.kind == VERDICT_SUCCESS;
 }

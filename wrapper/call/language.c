@@ -69,6 +69,7 @@ struct attempt language_run(const struct compiler_kind *kind, const struct call 
     if (!needs_english(call, &first))
         return first;
 
+    outputs_discard(&first.outputs);
     /* LANGUAGE outranks even LC_ALL, and keeps the character set. ccache's key has LC_MESSAGES. */
     const char *language = exchange_variable("LANGUAGE", "C");
     const char *messages = exchange_variable("LC_MESSAGES", "C");

@@ -59,7 +59,8 @@ bool learn_unresolved(struct plan_input *input, const struct plan *plan,
     LIST_EACH (const struct rule *const, rule, &rules)
         words_extend(&loaded, &(*rule)->loaded);
     const struct words folders = command_list(&plan->command, "-L");
-    const struct words symbols = unresolved_symbols(library, &folders, &loaded);
+    const struct words symbols =
+        unresolved_symbols(outputs_locate(&attempt->outputs, library), &folders, &loaded);
 
     struct firings repairs = {0};
     struct firings warnings = {0};

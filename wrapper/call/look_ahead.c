@@ -52,8 +52,8 @@ static bool can_look(const struct call *call, const struct plan *plan)
     const bool leaves_files =
         has_host_flag(&plan->command, "-M") || has_host_flag(&plan->command, "-save-temps") ||
         (call->input.driver != DRIVER_NVCC && command_has(&plan->command, "-save-temps"));
-    return call->input.driver != DRIVER_HOST && plan->unit.sources.count == 1 &&
-           (plan->unit.has_cuda_source || is_strict_cxx(plan)) &&
+    return call->input.driver != DRIVER_HOST && !call->project_is_assumed &&
+           plan->unit.sources.count == 1 && (plan->unit.has_cuda_source || is_strict_cxx(plan)) &&
            call->circumstances.age != AGE_MODERN && !command_has(&plan->command, "-dryrun") &&
            !leaves_files && !plan->refusals.count &&
            rules_enabled(&call->context.rules, RULE_LOOK_AHEAD);

@@ -94,7 +94,8 @@ static void set_flag_variables(struct launch *launch, const struct plan *plan, b
         words_add(&launch->process.environment, "NVCC_APPEND_FLAGS");
 }
 
-struct launch launch_prepare(const struct call *call, const struct plan *plan)
+struct launch launch_prepare(const struct call *call, const struct plan *plan,
+                             const struct outputs *outputs)
 {
     const struct words planned = command_words(&plan->command);
     struct launch launch = {
@@ -104,7 +105,7 @@ struct launch launch_prepare(const struct call *call, const struct plan *plan)
     };
     words_extend(&launch.plain_argv, &planned);
     const struct command command =
-        plan->launcher ? launcher_prepare(&launch, call, plan) : plan->command;
+        plan->launcher ? launcher_prepare(&launch, call, plan, outputs) : plan->command;
     const struct words words = command_words(&command);
     words_extend(&launch.process.environment, &plan->environment);
     /* On Windows a command that fitted after our name may not fit after nvcc's. */

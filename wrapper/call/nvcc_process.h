@@ -4,6 +4,7 @@
 
 #include "wrapper/base/process.h"
 #include "wrapper/call/call.h"
+#include "wrapper/call/outputs.h"
 
 struct launch {
     struct process process;
@@ -12,7 +13,8 @@ struct launch {
     struct words temporary_files;
 };
 
-struct launch launch_prepare(const struct call *call, const struct plan *plan);
+struct launch launch_prepare(const struct call *call, const struct plan *plan,
+                             const struct outputs *outputs);
 void launch_finish(struct launch *launch);
 
 #endif

@@ -5,8 +5,9 @@
 #include "wrapper/base/path.h"
 #include "wrapper/base/system.h"
 #include "wrapper/call/errand.h"
-#include "wrapper/call/look_ahead.h"
+#include "wrapper/call/influences.h"
 #include "wrapper/config/install.h"
+#include "wrapper/survey/host_compiler.h"
 
 #include <string.h>
 
@@ -20,16 +21,13 @@ enum { FIELD_RULE = 1, FIELD_KIND, FIELD_PLACE, FIRST_CAPTURE };
 
 static const char *key_of(const struct call *call, const struct plan *plan)
 {
-    static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
-                                            "NVCC_CCBIN", "PATH"};
     uint64_t hash = hash_string(HASH_START, call->input.surroundings.cwd);
-    hash = hash_string(hash_string(hash, call->compiler.path), file_stamp(call->compiler.path));
-    hash = hash_string(hash, version_name(call->toolkit.version));
-    hash = hash_string(hash, rules_enabled(&call->context.rules, RULE_LOOK_AHEAD) ? "looks" : "");
-    for (size_t i = 0; i < COUNT_OF(variables); i++)
-        hash = hash_string(hash, system_env(variables[i]) ? system_env(variables[i]) : "");
     LIST_EACH (const struct argument, argument, &plan->command.arguments)
         hash = hash_string(hash, argument_spelling(argument));
+    hash = influences_of_files(hash, call, &plan->command);
+    hash = influences_of_variables(hash);
+    hash = influences_of_tools(hash, call, &plan->unit);
+    hash = influences_of_settings(hash, &call->context.settings);
     return str_format("firings " NVCC_SAFE_VERSION " %s", hash_name(hash));
 }
 
@@ -48,9 +46,9 @@ static uint64_t hash_whereabouts(uint64_t hash, const struct words *folders, con
  * missing. The folders of what was read stand for those that the compiler searches by itself.
  */
 static uint64_t hash_rivals(const struct words *files, const struct firings *firings,
-                            struct inquiry *inquiry)
+                            const struct words *include_path)
 {
-    struct words named = words_from(inquiry_include_path(inquiry), 0);
+    struct words named = words_from(include_path, 0);
     struct words all = words_from(&named, 0);
     if (files->count)
         words_add(&named, path_parent(files->at[0]));
@@ -74,7 +72,7 @@ static uint64_t hash_rivals(const struct words *files, const struct firings *fir
 
 /* A header that __has_include did not find was not read, so nothing else names it. */
 static uint64_t hash_optional_headers(uint64_t hash, const char *path, const char *content,
-                                      struct inquiry *inquiry)
+                                      const struct words *include_path)
 {
     for (const char *at = content; (at = strstr(at, "__has_include"));) {
         at += strcspn(at, "(\n");
@@ -84,25 +82,53 @@ static uint64_t hash_optional_headers(uint64_t hash, const char *path, const cha
         const char *name = str_slice(at + 1, strcspn(at + 1, ">\"\n"));
         const struct words beside = WORDS(path_parent(path));
         hash = hash_whereabouts(hash, &beside, name);
-        hash = hash_whereabouts(hash, inquiry_include_path(inquiry), name);
+        hash = hash_whereabouts(hash, include_path, name);
     }
+    return hash;
+}
+
+/* A name in quotes is first looked for beside the file that includes it. */
+static uint64_t hash_quoted_headers(uint64_t hash, const char *path, const char *content)
+{
+    const struct words beside = WORDS(path_parent(path));
+    for (const char *at = content; (at = strstr(at, "include"));) {
+        at += strlen("include");
+        at += strspn(at, " \t");
+        if (*at == '"')
+            hash = hash_whereabouts(hash, &beside, str_slice(at + 1, strcspn(at + 1, "\"\n")));
+    }
+    return hash;
+}
+
+/* Which compiler is chosen depends on those that are installed. */
+static uint64_t hash_choices(uint64_t hash, const struct firing *firing)
+{
+    const struct words folders =
+        words_split(system_env("PATH") ? system_env("PATH") : "", platform.list_separator);
+    if (str_among(firing->rule->name,
+                  HOST_COMPILER_RULE " " FORCED_HOST_RULE " " INCOMPLETE_HOST_RULE))
+        WORDS_EACH (folder, &folders)
+            hash = hash_string(hash, file_stamp(*folder));
     return hash;
 }
 
 /* Of all that decides whether the rules would fire again. NULL if a file cannot be read. */
 static const char *fingerprint(const struct words *files, const struct firings *firings,
-                               struct inquiry *inquiry)
+                               const struct call *call)
 {
-    uint64_t hash = hash_rivals(files, firings, inquiry);
+    const struct words include_path = influences_include_path(call);
+    uint64_t hash = hash_rivals(files, firings, &include_path);
     struct text content = {0};
     WORDS_EACH (path, files) {
         text_clear(&content);
         if (file_info(*path).kind != FILE_REGULAR || !file_read(*path, 1 << 28, &content))
             return NULL;
         hash = hash_bytes(hash, text_string(&content), content.size + 1);
-        hash = hash_optional_headers(hash, *path, text_string(&content), inquiry);
+        hash = hash_optional_headers(hash, *path, text_string(&content), &include_path);
+        hash = hash_quoted_headers(hash, *path, text_string(&content));
     }
     LIST_EACH (const struct firing, firing, firings) {
+        hash = hash_choices(hash, firing);
         struct patterns patterns = {0};
         rule_add_patterns(firing->rule, &patterns);
         LIST_EACH (struct pattern *const, pattern, &patterns)
@@ -111,8 +137,9 @@ static const char *fingerprint(const struct words *files, const struct firings *
     return hash_name(hash);
 }
 
-static struct firings parse(const char *value, const struct rules *rules)
+static struct firings parse(const char *value, const struct call *call)
 {
+    const struct rules *rules = &call->context.rules;
     const struct words lines = words_split(value, "\n");
     struct words files = {0};
     struct firings firings = {0};
@@ -134,9 +161,7 @@ static struct firings parse(const char *value, const struct rules *rules)
             words_add(&firing.captures, str_unescape(fields.at[i] + 1));
         LIST_PUSH(&firings, firing);
     }
-    const bool holds =
-        lines.count &&
-        str_equal(lines.at[0], fingerprint(&files, &firings, rules->circumstances->inquiry));
+    const bool holds = lines.count && str_equal(lines.at[0], fingerprint(&files, &firings, call));
     return holds ? firings : (struct firings){0};
 }
 
@@ -149,7 +174,7 @@ struct remembered remembered_recall(struct call *call, const struct plan *first)
         return (struct remembered){0};
     struct remembered memory = {.key = key_of(call, first), .start_us = system_time_us()};
     const char *value = cache_recall(call->context.cache, memory.key);
-    const struct firings firings = parse(value ? value : "", &call->context.rules);
+    const struct firings firings = parse(value ? value : "", call);
     LIST_EACH (const struct firing, firing, &firings)
         LIST_PUSH(evidence, *firing);
     memory.known = firings.count > 0;
@@ -230,6 +255,14 @@ bool remembered_has_news(const struct call *call)
     return false;
 }
 
+/* Objects and libraries may change at any time, in folders that only the linker knows. */
+static bool comes_from_link(const struct firing *firing)
+{
+    const enum stage_kind stage = firing->errors_found.stage;
+    return firing->rule->subjects[SUBJECT_LIBRARY].count || firing->rule->unresolved.count ||
+           (!firing->by_warning && (stage == STAGE_LINK || stage == STAGE_NVLINK));
+}
+
 void remembered_keep(const struct remembered *memory, const struct call *call,
                      const struct plan *last, const struct journal *journal)
 {
@@ -239,8 +272,7 @@ void remembered_keep(const struct remembered *memory, const struct call *call,
     struct firings firings = {0};
     struct words lines = WORDS("");
     LIST_EACH (const struct firing, firing, evidence) {
-        /* A library may appear at any time, in folders that only the linker knows. */
-        if (firing->rule->subjects[SUBJECT_LIBRARY].count)
+        if (comes_from_link(firing))
             return;
         if (!firing->withdrawn && !firing->foreseen) {
             LIST_PUSH(&firings, *firing);
@@ -265,7 +297,7 @@ void remembered_keep(const struct remembered *memory, const struct call *call,
         words_add(&files, *path);
         words_add(&lines, str_format("file\t%s", str_escape(*path)));
     }
-    lines.at[0] = files.count ? fingerprint(&files, &firings, call->input.inquiry) : NULL;
-    if (lines.at[0])
+    lines.at[0] = files.count ? fingerprint(&files, &firings, call) : NULL;
+    if (lines.at[0] && !helpers_were_troubled())
         cache_remember(call->context.cache, memory->key, words_join(&lines, "\n"));
 }

@@ -84,10 +84,11 @@ static bool take_preprocessed(struct exhibit *exhibit, const struct words *argv)
         } else if (has_value && str_among(word, "-include -isystem -imacros -iquote -I -D -U")) {
             words_add(&preprocess, word);
             words_add(&preprocess, argv->at[++i]);
-        } else if (!str_among(word, "-MD -MMD -MP")) {
+        } else if (!str_starts(word, "-M")) {
             if (!str_among(word, "-c -E"))
                 words_add(&preprocess, word);
-            if (i != source && !str_starts(word, "-D") && !str_starts(word, "-I"))
+            if (i != source && !str_starts(word, "-D") && !str_starts(word, "-I") &&
+                !str_starts(word, "-finput-charset"))
                 words_add(&replay, word);
         }
     }

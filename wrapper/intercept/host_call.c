@@ -8,7 +8,6 @@
 #include "wrapper/binary/binary.h"
 #include "wrapper/shim/host_steps.h"
 #include "wrapper/survey/build.h"
-#include "wrapper/survey/cuda_project.h"
 
 #include <string.h>
 
@@ -70,8 +69,9 @@ static bool survey(struct call *call, const struct invocation *invocation)
         (unit.probe && call->input.driver == DRIVER_HOST))
         return false;
     /* The errors of old C and C++ are ours to mend only where they keep CUDA code from building. */
-    if (call->input.driver == DRIVER_HOST && unit.sources.count && !build_hides_errors() &&
-        cuda_project_holds(unit.sources.at[0]))
+    call->project_is_assumed =
+        call->input.driver == DRIVER_HOST && unit.sources.count && !build_hides_errors();
+    if (call->project_is_assumed)
         call->input.driver = DRIVER_CUDA_HOST;
     call->toolkit =
         compiler_toolkit(&call->compiler, context_open_cache(&call->context, CACHE_FOR_BUILD));
@@ -91,13 +91,51 @@ static void prepare(struct call *call, const struct invocation *invocation)
     process_catch_interrupts();
 }
 
+/* Where the command names no output, only the most common calls are sure to make the usual one. */
+static struct words outputs_of(const struct plan *plan, const struct words *argv)
+{
+    const char *named = draft_output_of(argv);
+    if (named)
+        return WORDS(named);
+    LIST_EACH (const struct argument, argument, &plan->command.arguments)
+        if (str_among(argument->name, "-S -fsyntax-only -emit-llvm --analyze -x") ||
+            str_starts(argument->name, "-o") || str_starts(argument->name, "--output") ||
+            (plan->unit.mode == MODE_LINK && str_starts(argument->name, "-M")))
+            return (struct words){0};
+    const bool has_input = plan->unit.sources.count || plan->unit.binaries.count;
+    return has_input ? unit_outputs(&plan->unit, &plan->command) : (struct words){0};
+}
+
+static size_t count_inputs(const struct command *command)
+{
+    size_t count = 0;
+    LIST_EACH (const struct argument, argument, &command->arguments)
+        count += argument->kind == ARGUMENT_INPUT;
+    return count;
+}
+
+/* Returns the command that writes the attempt's outputs. */
+static struct words watch_outputs(struct attempt *attempt, const struct plan *plan)
+{
+    const struct words paths = outputs_of(plan, &attempt->argv);
+    /* gcc takes no -o with -c and several inputs. */
+    const bool is_one = plan->unit.mode == MODE_LINK || draft_output_of(&attempt->argv) ||
+                        count_inputs(&plan->command) == 1;
+    attempt->outputs = outputs_watch(plan, &paths, is_one ? OUTPUTS_AS_DRAFTS : OUTPUTS_IN_PLACE);
+    const struct drafts drafts = outputs_drafts(&attempt->outputs);
+    struct words argv = attempt->argv;
+    if (drafts.count)
+        (void)draft_redirect(&argv, &drafts.at[0]);
+    return argv;
+}
+
 static struct attempt run(const struct call *call, const struct plan *plan,
                           const struct text *input)
 {
     const struct words words = command_words(&plan->command);
     struct attempt attempt = {.argv = WORDS(call->invocation.name), .runs = 1};
     words_extend(&attempt.argv, &words);
-    const struct process process = {.argv = attempt.argv,
+    const struct process process = {.argv = watch_outputs(&attempt, plan),
                                     .program = call->compiler.path,
                                     .input = input,
                                     .streams = STREAMS_HELD};
@@ -106,6 +144,7 @@ static struct attempt run(const struct call *call, const struct plan *plan,
                                       .edits = plan->stage_edits,
                                       .facts = plan->facts};
     attempt.end = host_steps_run(&briefing, &process, &attempt.output);
+    outputs_name_in(&attempt.outputs, &attempt.output);
     attempt.journal = journal_read(briefing.journal);
     attempt.peak_kb = attempt.end.peak_kb;
     attempt.verdict = judge(&call->context.rules, STAGE_HOST, &attempt.end, &attempt.output);

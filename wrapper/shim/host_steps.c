@@ -4,6 +4,7 @@
 #include "wrapper/base/path.h"
 #include "wrapper/base/system.h"
 #include "wrapper/cuda/stage.h"
+#include "wrapper/shim/draft.h"
 #include "wrapper/shim/editing.h"
 #include "wrapper/shim/link_copies.h"
 #include "wrapper/shim/nvrtc_link.h"
@@ -67,8 +68,20 @@ struct steps {
     const char *scratch;
 };
 
-/* Returns whether anything was replaced. */
-static bool edit_unit(const struct steps *steps, const char *name, const char *preprocessed)
+/* The preprocessor writes UTF-8, which must not be converted a second time. */
+static void read_as_utf8(struct words *step)
+{
+    bool may_convert = false;
+    WORDS_EACH (word, step)
+        may_convert |= **word == '@' || str_starts(*word, "-finput-charset");
+    if (may_convert)
+        words_add(step, "-finput-charset=UTF-8");
+}
+
+enum unit_edit { UNIT_UNCHANGED, UNIT_EDITED, UNIT_NOT_SAVED };
+
+static enum unit_edit edit_unit(const struct steps *steps, const char *name,
+                                const char *preprocessed)
 {
     struct editing editing = {
         .briefing = steps->briefing, .reader = *steps->process, .source_path = preprocessed};
@@ -76,19 +89,16 @@ static bool edit_unit(const struct steps *steps, const char *name, const char *p
     LIST_EACH (const struct part, part, &steps->parts)
         if (part->role == ROLE_BOTH && !str_equal(part->words.at[0], "-Wfatal-errors"))
             words_extend(&editing.reader.argv, &part->words);
-    if (editing_begin(&editing, name, 0))
-        (void)editing_run(&editing, READS_HOST_UNIT, preprocessed);
-    return editing.replaced;
+    read_as_utf8(&editing.reader.argv);
+    if (editing_begin(&editing, name, 0) && !editing_run(&editing, READS_HOST_UNIT, preprocessed))
+        return UNIT_NOT_SAVED;
+    return editing.replaced ? UNIT_EDITED : UNIT_UNCHANGED;
 }
 
-/* -MD takes its defaults from the output's name, which the preprocessing step does not have. */
-static void name_dependencies(struct words *step, const struct words *argv, const char *source)
+void host_name_dependencies(struct words *step, const struct words *argv, const char *output)
 {
     if (!words_contain(argv, "-MD") && !words_contain(argv, "-MMD"))
         return;
-    const char *output = stage_option(argv, "-o");
-    if (!output)
-        output = str_format("%s.o", path_stem(source));
     bool has_file = false;
     bool has_target = false;
     WORDS_EACH (word, argv) {
@@ -110,7 +120,8 @@ static void add_source_options(struct words *step, const struct parts *parts,
     LIST_EACH (const struct part, part, parts)
         if (part->role == ROLE_BOTH || part->role == ROLE_PREPROCESS)
             words_extend(step, &part->words);
-    name_dependencies(step, argv, source);
+    const char *output = draft_output_of(argv);
+    host_name_dependencies(step, argv, output ? output : str_format("%s.o", path_stem(source)));
 }
 
 /* Adds the edited source to `compile`. Comments are kept, as some of them turn warnings off. */
@@ -133,7 +144,11 @@ static struct process_end preprocess(const struct steps *steps, const struct par
     const struct words input = WORDS("-x", is_c ? "c" : "c++", path);
     words_extend(&step.argv, &input);
     const struct process_end end = process_run(&step, output);
-    *replaced |= process_succeeded(&end) && edit_unit(steps, path, edited);
+    const enum unit_edit edit =
+        process_succeeded(&end) ? edit_unit(steps, path, edited) : UNIT_UNCHANGED;
+    if (edit == UNIT_NOT_SAVED)
+        return (struct process_end){.status = 1};
+    *replaced |= edit == UNIT_EDITED;
 
     const struct words named = source->language ? WORDS("-x", "none", edited) : WORDS(edited);
     words_extend(compile, &named);
@@ -152,11 +167,11 @@ static struct process_end run_in_two_steps(const struct steps *steps, struct out
                 preprocess(steps, part, &compile.argv, &replaced, output);
             if (!process_succeeded(&end))
                 return end;
-
         } else if (part->role != ROLE_PREPROCESS) {
             words_extend(&compile.argv, &part->words);
         }
     }
+    read_as_utf8(&compile.argv);
     /* With nothing edited it runs as it was given, which shows in the debugging information. */
     if (!replaced && !output->released)
         output_discard(output);
@@ -217,18 +232,36 @@ static bool has_name(const char *path, const char *name)
     return source_mentions(&source, name);
 }
 
+bool host_edits_read(const struct words *rules, const char *source)
+{
+    LIST_EACH (const struct edit, edit, &edit_table)
+        if ((edit->reads & READS_HOST_UNIT) && words_contain(rules, edit->rule) &&
+            (!edit->cue || has_name(source, edit->cue)))
+            return true;
+    return false;
+}
+
 static bool needs_two_steps(const struct briefing *briefing, const struct words *argv)
 {
     if (!edits_read(&briefing->edits, READS_HOST_UNIT) || compiles_generated_code(argv))
         return false;
     const struct parts parts = parts_of(argv);
-    LIST_EACH (const struct edit, edit, &edit_table)
-        LIST_EACH (const struct part, part, &parts)
-            if ((edit->reads & READS_HOST_UNIT) && part->role == ROLE_SOURCE &&
-                words_contain(&briefing->edits, edit->rule) &&
-                (!edit->cue || has_name(part->words.at[0], edit->cue)))
-                return true;
+    LIST_EACH (const struct part, part, &parts)
+        if (part->role == ROLE_SOURCE && host_edits_read(&briefing->edits, part->words.at[0]))
+            return true;
     return false;
+}
+
+/* gcc goes on without the temporary folder, and so would make an object that lacks its repairs. */
+static const char *make_scratch(void)
+{
+    const char *usual = file_temporary_name("");
+    const struct words places = WORDS(usual, path_join("/tmp", path_name(usual)),
+                                      path_join(system_cwd(), path_name(usual)));
+    WORDS_EACH (place, &places)
+        if (!file_exists(*place) && file_make_folders(*place) && file_info(*place).trusted)
+            return *place;
+    return NULL;
 }
 
 struct process_end host_steps_run(const struct briefing *briefing, const struct process *process,
@@ -241,8 +274,8 @@ struct process_end host_steps_run(const struct briefing *briefing, const struct 
     if (!links && !two_steps)
         return process_run(process, output);
 
-    const char *scratch = file_temporary_name("");
-    if (file_exists(scratch) || !file_make_folders(scratch) || !file_info(scratch).trusted)
+    const char *scratch = make_scratch();
+    if (!scratch)
         return process_run(process, output);
     struct process edited = *process;
     if (links && words_contain(&briefing->edits, RULE_TEMPLATE_STUBS))

@@ -13,4 +13,10 @@
 struct process_end host_steps_run(const struct briefing *briefing, const struct process *process,
                                   struct output *output);
 
+/* Whether any of these rules has cause to read the C or C++ source, once it is preprocessed. */
+bool host_edits_read(const struct words *rules, const char *source);
+
+/* -MD takes its defaults from the output's name. This adds them to a step that has another. */
+void host_name_dependencies(struct words *step, const struct words *argv, const char *output);
+
 #endif

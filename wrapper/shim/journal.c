@@ -37,6 +37,13 @@ static void add(const char *path, const char *line)
         (void)file_append(path, line);
 }
 
+void journal_drafts(const char *path, const struct drafts *drafts, int64_t publisher)
+{
+    LIST_EACH (const struct draft, draft, drafts)
+        add(path, str_format("draft\t%s\t%s\t%" PRId64 "\n", field(draft->output),
+                             field(draft->path), publisher));
+}
+
 void journal_span(const char *path, const struct span *span)
 {
     add(path, str_format("span\t%u\t%d\t%" PRId64 "\t%" PRId64 "\t%" PRId64 "\t%d\n",
@@ -92,15 +99,28 @@ static void read_headers(struct words *headers, struct map *seen, const struct w
     }
 }
 
+static void read_driver(struct journal *journal, const struct words *fields)
+{
+    /* A script or a cache in front of nvcc may start it again, having borne with a failure. */
+    journal->failures.count = 0;
+    journal->driver_pid = number_at(fields, 1);
+    journal->driver_parent = number_at(fields, 2);
+}
+
+static void read_draft(struct journal *journal, const struct words *fields)
+{
+    LIST_PUSH(&journal->drafts, (struct draft){string_at(fields, 1), string_at(fields, 2)});
+    journal->publisher = number_at(fields, 3);
+}
+
 static void read_event(struct journal *journal, const struct words *f)
 {
     const char *event = f->count ? f->at[0] : "";
     const struct stage stage = {enum_at(f, 1, STAGE_KIND_COUNT), (int)number_at(f, 2)};
-    /* A script or a cache in front of nvcc may start it again, having borne with a failure. */
     if (str_equal(event, "driver"))
-        journal->failures.count = 0;
-    if (str_equal(event, "driver"))
-        journal->driver_pid = number_at(f, 1);
+        read_driver(journal, f);
+    else if (str_equal(event, "draft") && string_at(f, 1) && string_at(f, 2))
+        read_draft(journal, f);
     else if (str_equal(event, "program"))
         journal->users_program_started = true;
     else if (str_equal(event, "overdue"))

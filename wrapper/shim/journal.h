@@ -8,6 +8,7 @@
 #include "cache/record.h"
 #include "rules/verdict.h"
 #include "wrapper/edit/result.h"
+#include "wrapper/shim/draft.h"
 
 /* A stage that failed for good. */
 struct stage_failure {
@@ -17,6 +18,9 @@ struct stage_failure {
 
 struct journal {
     int64_t driver_pid; /* 0 if no nvcc was supervised */
+    int64_t driver_parent;
+    struct drafts drafts;
+    int64_t publisher; /* the call that will publish them, or 0 */
     bool users_program_started;
     struct spans spans;
     struct crashes crashes;
@@ -26,6 +30,8 @@ struct journal {
     struct words headers;              /* each once, if the briefing asks for them */
 };
 
+/* The one entry that goes the other way: the call writes it before nvcc starts. */
+void journal_drafts(const char *path, const struct drafts *drafts, int64_t publisher);
 void journal_span(const char *path, const struct span *span);
 void journal_crash(const char *path, const struct crash *crash);
 void journal_failure(const char *path, const struct stage_failure *failure);

@@ -5,6 +5,7 @@
 #include "wrapper/base/file.h"
 #include "wrapper/base/helper.h"
 #include "wrapper/base/jobs.h"
+#include "wrapper/base/path.h"
 #include "wrapper/base/say.h"
 #include "wrapper/base/system.h"
 #include "wrapper/shim/journal.h"
@@ -48,7 +49,7 @@ static enum job_urgency urgency_of(struct stage stage)
     return stage.kind == STAGE_PTXAS ? JOB_LAST : stage.kind == STAGE_CICC ? JOB_NEXT : JOB_FIRST;
 }
 
-static struct process_end supervise(const struct briefing *briefing, const struct words *argv)
+static struct process_end run_with_edits(const struct briefing *briefing, const struct words *argv)
 {
     struct editing editing;
     if (!stage_edit_input(&editing, briefing, argv))
@@ -60,6 +61,46 @@ static struct process_end supervise(const struct briefing *briefing, const struc
         output_release(&output);
     if (process_succeeded(&end) && !stage_edit_output(&editing))
         end.status = 1;
+    return end;
+}
+
+static bool is_same_place(const char *a, const char *b)
+{
+    return str_equal(path_name(a), path_name(b)) && file_same(path_parent(a), path_parent(b));
+}
+
+/* If the stage writes one of the user's outputs, makes it write the draft. Otherwise all zeros. */
+static struct draft redirect_output(const struct journal *journal, struct words *argv)
+{
+    const char *output = draft_output_of(argv);
+    LIST_EACH (const struct draft, draft, &journal->drafts)
+        if (output && is_same_place(draft->output, output) && draft_redirect(argv, draft))
+            return *draft;
+    return (struct draft){0};
+}
+
+static struct process_end supervise(const struct briefing *briefing, const struct words *argv)
+{
+    const struct journal journal = journal_read(briefing->journal);
+    struct words redirected = *argv;
+    const struct draft draft = redirect_output(&journal, &redirected);
+    /* The journal goes with the call. Once that is killed, nobody is left to judge the result. */
+    const struct process_end abandoned = {.status = 1};
+    if (briefing->journal && !file_exists(briefing->journal))
+        return abandoned;
+    struct process_end end = run_with_edits(briefing, &redirected);
+    if (!draft.path)
+        return end;
+    if (!file_exists(briefing->journal))
+        end = abandoned;
+    /* A script that stands between the call and nvcc may read the output when nvcc has ended. */
+    const bool is_awaited = journal.publisher != journal.driver_parent;
+    if (process_succeeded(&end) && is_awaited && !draft_publish(&draft)) {
+        say_error("cannot write %s: %s", draft.output, file_error());
+        end.status = 1;
+    }
+    if (!process_succeeded(&end))
+        (void)file_remove(draft.path);
     return end;
 }
 

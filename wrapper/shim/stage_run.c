@@ -1,6 +1,8 @@
 #include "wrapper/shim/stage_run.h"
 
+#include "wrapper/base/file.h"
 #include "wrapper/base/system.h"
+#include "wrapper/binary/cut_short.h"
 #include "wrapper/shim/host_steps.h"
 #include "wrapper/shim/journal.h"
 
@@ -18,6 +20,18 @@ static void note_overdue(const void *context)
     if (!*watch->told)
         journal_overdue(watch->journal, watch->stage);
     *watch->told = true;
+}
+
+/* ptxas, fatbinary and nvlink do not check their writes, and leave a part of the file or an empty
+ * one. */
+static bool lost_output(enum stage_kind kind, const char *path)
+{
+    if (kind < STAGE_PTXAS || kind > STAGE_NVLINK || !path || file_info(path).kind != FILE_REGULAR)
+        return false;
+    struct text written = {0};
+    if (file_info(path).size)
+        return file_view(path, SIZE_MAX, &written) && binary_is_cut_short(&written);
+    return !file_overwrite(path, "?", 1) || !file_overwrite(path, "", 0);
 }
 
 struct process_end stage_run(const struct briefing *briefing, const struct words *argv,
@@ -43,6 +57,13 @@ struct process_end stage_run(const struct briefing *briefing, const struct words
         const char *line = str_format("\n" HUNG_MESSAGE "\n", briefing->timeout_seconds);
         output_add(output, STREAM_ERR, line, strlen(line));
         end = (struct process_end){.status = HUNG_STATUS, .peak_kb = end.peak_kb};
+    }
+    if (process_succeeded(&end) && lost_output(watch.stage.kind, draft_output_of(argv))) {
+        const char *line =
+            str_format("nvcc-safe: %s wrote only a part of %s: No space left on device\n",
+                       stage_name(watch.stage.kind), draft_output_of(argv));
+        output_add(output, STREAM_ERR, line, strlen(line));
+        end.status = 1;
     }
     span.peak_kb = end.peak_kb;
     span.status = end.status;

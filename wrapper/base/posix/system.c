@@ -49,6 +49,11 @@ const char *system_env(const char *name)
     return value && *value ? value : NULL;
 }
 
+struct words system_environment(void)
+{
+    return environ ? words_of((const char *const *)environ) : (struct words){0};
+}
+
 void system_set_env(const char *name, const char *value)
 {
     (void)(value ? setenv(name, value, 1) : unsetenv(name));

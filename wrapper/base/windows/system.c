@@ -58,6 +58,18 @@ const char *system_env(const char *name)
     return value && *value ? value : NULL;
 }
 
+struct words system_environment(void)
+{
+    struct words variables = {0};
+    wchar_t *block = GetEnvironmentStringsW();
+    if (!block)
+        return variables;
+    for (const wchar_t *variable = block; *variable; variable += wcslen(variable) + 1)
+        words_add(&variables, from_wide(variable));
+    (void)FreeEnvironmentStringsW(block);
+    return variables;
+}
+
 void system_set_env(const char *name, const char *value)
 {
     (void)SetEnvironmentVariableW(to_wide(name), value ? to_wide(value) : NULL);

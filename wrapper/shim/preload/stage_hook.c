@@ -40,7 +40,7 @@ __attribute__((constructor)) static void start(void)
 
     const int fd = open(journal, O_WRONLY | O_APPEND | O_CLOEXEC);
     if (fd >= 0) {
-        active = dprintf(fd, "driver\t%d\n", (int)getpid()) > 0;
+        active = dprintf(fd, "driver\t%d\t%d\n", (int)getpid(), (int)getppid()) > 0;
         (void)close(fd);
     }
 }
