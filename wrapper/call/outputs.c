@@ -3,8 +3,6 @@
 #include "wrapper/base/file.h"
 #include "wrapper/base/path.h"
 
-enum { ARCHIVE_LIMIT = 1 << 30 };
-
 static bool is_input(const struct command *command, const char *path)
 {
     LIST_EACH (const struct argument, argument, &command->arguments)
@@ -22,15 +20,10 @@ struct outputs outputs_watch(const struct plan *plan, const struct words *paths,
                               plan->unit.mode > MODE_PREPROCESS && !plan->command.opaque;
     struct outputs outputs = {0};
     WORDS_EACH (path, paths) {
-        struct output_file file = {.draft.output = *path, .stamp = file_stamp(*path)};
-        const bool has_members =
-            command_has(&plan->command, "-lib") && file_info(*path).kind == FILE_REGULAR;
-        if (is_input(&plan->command, *path) ||
-            (has_members && !file_read(*path, ARCHIVE_LIMIT, &file.members)))
+        if (is_input(&plan->command, *path))
             continue;
-        if (takes_drafts)
-            file.draft.path = draft_name(*path);
-        LIST_PUSH(&outputs, file);
+        const struct draft draft = {*path, takes_drafts ? draft_name(*path) : NULL};
+        LIST_PUSH(&outputs, (struct output_file){draft, file_stamp(*path)});
     }
     return outputs;
 }
@@ -72,10 +65,7 @@ void outputs_discard(const struct outputs *outputs)
     LIST_EACH (const struct output_file, file, outputs) {
         if (file->draft.path)
             (void)file_remove(file->draft.path);
-        if (!was_written_in_place(file))
-            continue;
-        if (!file->members.size ||
-            !file_overwrite(file->draft.output, file->members.data, file->members.size))
+        if (was_written_in_place(file))
             (void)file_remove(file->draft.output);
     }
 }

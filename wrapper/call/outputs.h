@@ -11,9 +11,8 @@
 #include "wrapper/shim/draft.h"
 
 struct output_file {
-    struct draft draft;  /* its path is NULL for a file that is written in place */
-    const char *stamp;   /* of the output, before the attempt */
-    struct text members; /* what an archive held before the attempt */
+    struct draft draft; /* its path is NULL for a file that is written in place */
+    const char *stamp;  /* of the output, before the attempt */
 };
 
 struct outputs LIST(struct output_file);

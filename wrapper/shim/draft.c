@@ -123,22 +123,11 @@ static bool host_keeps_name(const struct words *argv)
     return links && link_keeps_name(program, &words);
 }
 
-/* The archiver adds to the archive that is there. */
-static bool copy_archive(const struct draft *draft)
-{
-    struct text members = {0};
-    if (!file_exists(draft->output) || (file_view(draft->output, FILE_LIMIT, &members) &&
-                                        file_overwrite(draft->path, members.data, members.size)))
-        return true;
-    (void)file_remove(draft->path);
-    return false;
-}
-
 bool draft_redirect(struct words *argv, const struct draft *draft)
 {
     const enum stage_kind kind = stage_identify(argv).kind;
     const bool by_host = kind == STAGE_HOST || kind == STAGE_LINK;
-    if ((by_host && host_keeps_name(argv)) || (kind == STAGE_ARCHIVE && !copy_archive(draft)))
+    if (by_host && host_keeps_name(argv))
         return false;
     struct words redirected = words_from(argv, 0);
     const struct mention mention = mention_of_output(argv);
