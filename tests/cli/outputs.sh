@@ -69,6 +69,14 @@ test_a_later_attempt_that_fails_leaves_nothing_of_the_first() {
     expect_files k.cpp
 }
 
+test_one_failure_of_a_later_attempt_does_not_cost_the_repair() {
+    write_unreturning k.cpp
+    host_compiler <<<'((count != 2)) || { echo "g++: error: the licence server is busy"; exit 1; }'
+    ok nvcc-safe -ccbin bin/g++ -O2 -c k.cpp
+    expect_rule missing-return
+    expect_no_err 'not repaired'
+}
+
 test_an_archive_holds_only_the_last_attempt() {
     write_unreturning k.cpp
     ok nvcc-safe -O2 --keep -lib k.cpp
@@ -93,6 +101,7 @@ END
 same_files() {
     rm -rf made bare && mkdir made
     run "$@"
+    # shellcheck disable=SC2154 # run sets it
     local bare_status=$status
     mv made bare && mv "$WORK/err" bare.err && mkdir made
     run nvcc-safe run -- "$@"

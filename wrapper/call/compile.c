@@ -49,6 +49,7 @@ struct job {
     struct changes advice;
     size_t own_warnings;     /* the record's others were printed by the stage that found them */
     const char *first_error; /* of the first attempt that failed */
+    bool has_succeeded;      /* an attempt has, and no failure has been doubted since */
     bool strictly_refused;
     bool runs_once; /* its input cannot be read again */
 };
@@ -62,6 +63,7 @@ static void run_plan(struct job *job)
                                   : language_run(job->kind, &job->call, &job->plan, job->input);
     if (!job->first_error && job->attempt.verdict.kind == VERDICT_ORDINARY)
         job->first_error = job->attempt.verdict.message;
+    job->has_succeeded |= job->attempt.verdict.kind == VERDICT_SUCCESS;
     record->attempts += job->attempt.runs;
     if (job->attempt.peak_kb > record->peak_kb)
         record->peak_kb = job->attempt.peak_kb;
@@ -95,12 +97,25 @@ static void warn_of_missed_repairs(struct job *job, const char *why)
         changes_add(&job->attempt.warnings, firings->at[i].rule, why);
 }
 
+/*
+ * A repair that a warning called for is taken back if it does not compile. One failure may be the
+ * machine's, so the same plan runs once more first.
+ */
+static bool doubt_failure(struct job *job)
+{
+    const bool in_doubt = job->has_succeeded && job->attempt.verdict.kind == VERDICT_ORDINARY;
+    if (in_doubt)
+        job->has_succeeded = false;
+    return in_doubt;
+}
+
 static bool learn_and_replan(struct job *job)
 {
     struct plan_input *input = &job->call.input;
     return (learn_needs(input, &job->attempt) && replan(job)) ||
            (learn_repairs(input, &job->plan, &job->attempt) && replan(job)) ||
            (learn_unresolved(input, &job->plan, &job->attempt) && replan(job)) ||
+           doubt_failure(job) ||
            (learn_lost_targets(input, &job->plan, &job->attempt) && replan(job)) ||
            (learn_harmful_repairs(input, &job->plan, &job->attempt) && replan(job));
 }

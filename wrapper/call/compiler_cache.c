@@ -118,8 +118,9 @@ bool launcher_takes_draft(const struct plan *plan)
     LIST_EACH (const struct argument, argument, &plan->command.arguments)
         if (argument_is(argument, "-Xcompiler") && argument->value && strstr(argument->value, "-M"))
             return false;
-    return plan->launcher == LAUNCHER_CCACHE && plan->unit.mode == MODE_COMPILE &&
-           plan->unit.sources.count == 1 && !command_has(&plan->command, "-odir");
+    return plan->launcher == LAUNCHER_CCACHE && !platform.windows &&
+           plan->unit.mode == MODE_COMPILE && plan->unit.sources.count == 1 &&
+           !command_has(&plan->command, "-odir");
 }
 
 /* ccache stores the file that -o names, so no stage behind it may choose another. */

@@ -101,8 +101,11 @@ static bool link_keeps_name(const char *program, const struct words *words)
         compiles && has_option(words, "coverage -fprofile -fauto-profile -fbranch-probabilities "
                                       "-gsplit-dwarf save-temps -fdump -fstack-usage -ftime-trace "
                                       "-fcallgraph-info -fsave-optimization-record");
-    const bool names_version =
-        has_option(words, "version-script -default-symver") && !has_option(words, "-soname");
+    /* A library's base version has the output's name, unless it has a soname. gold always adds one.
+     */
+    const bool has_versions = has_option(words, "version-script -default-symver") ||
+                              (has_option(words, "-shared") && has_option(words, "=gold"));
+    const bool names_version = has_versions && !has_option(words, "-soname");
     const bool for_windows = strstr(program, "mingw") || has_option(words, "mingw -windows");
     return names_files || names_version || for_windows || has_option(words, "-Map dependency-file");
 }

@@ -80,8 +80,7 @@ static struct text ptx_with_lines(void *context)
     return ptx;
 }
 
-/* Trouble of the machine's says nothing about the edit, and the real stage still refuses a bad one.
- */
+/* The machine's trouble says nothing of the edit, and the real stage still refuses a bad one. */
 static const char *ptxas_objection(void *context, const struct text *ptx)
 {
     const struct editing *editing = context;
