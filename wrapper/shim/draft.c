@@ -101,13 +101,22 @@ static bool link_keeps_name(const char *program, const struct words *words)
         compiles && has_option(words, "coverage -fprofile -fauto-profile -fbranch-probabilities "
                                       "-gsplit-dwarf save-temps -fdump -fstack-usage -ftime-trace "
                                       "-fcallgraph-info -fsave-optimization-record");
-    /* A library's base version has the output's name, unless it has a soname. gold always adds one.
-     */
+    /* Without a soname, a library's base version has the output's name. gold always adds one. */
     const bool has_versions = has_option(words, "version-script -default-symver") ||
                               (has_option(words, "-shared") && has_option(words, "=gold"));
     const bool names_version = has_versions && !has_option(words, "-soname");
     const bool for_windows = strstr(program, "mingw") || has_option(words, "mingw -windows");
     return names_files || names_version || for_windows || has_option(words, "-Map dependency-file");
+}
+
+/* With these options, a cache that stands in for the compiler has the output's name in its key. */
+static bool cache_keeps_name(const char *compiler, const struct words *words)
+{
+    if (!has_option(words, "coverage -fprofile -gsplit-dwarf"))
+        return false;
+    const struct words found = file_find_programs(compiler);
+    const char *resolved = found.count ? file_resolve(found.at[0]) : NULL;
+    return resolved && str_ends(resolved, "ccache");
 }
 
 /* Whether the host compiler would put the draft's name into a file, or name a file after it. */
@@ -123,7 +132,7 @@ static bool host_keeps_name(const struct words *argv)
         has_option(&words, "-MJ record-command-line record-gcc-switches split-dwarf=single"))
         return true;
     const bool links = !words_contain(&words, "-c") && !words_contain(&words, "-S");
-    return links && link_keeps_name(program, &words);
+    return links ? link_keeps_name(program, &words) : cache_keeps_name(argv->at[0], &words);
 }
 
 bool draft_redirect(struct words *argv, const struct draft *draft)

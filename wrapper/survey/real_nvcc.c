@@ -171,8 +171,7 @@ static void find_packaged_headers(struct toolkit *toolkit)
     }
 }
 
-/* nvcc, or a script that stands for it, can stay the same while parts of the toolkit are replaced.
- */
+/* nvcc, or a script that stands for it, can stay while parts of the toolkit are replaced. */
 static const char *toolkit_stamp(const struct toolkit *toolkit)
 {
     const char *folder = toolkit->include_folder;
