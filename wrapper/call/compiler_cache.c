@@ -114,10 +114,13 @@ static void use_depend_mode(struct launch *launch, struct command *command)
 
 bool launcher_takes_draft(const struct plan *plan)
 {
-    /* A dependency file of the host compiler's own would name the draft. */
-    LIST_EACH (const struct argument, argument, &plan->command.arguments)
-        if (argument_is(argument, "-Xcompiler") && argument->value && strstr(argument->value, "-M"))
+    /* The host compiler's own dependency file would name the draft, and so would ccache's key. */
+    LIST_EACH (const struct argument, argument, &plan->command.arguments) {
+        const char *flags = argument_spelling(argument);
+        if ((argument_is(argument, "-Xcompiler") && strstr(flags, "-M")) ||
+            strstr(flags, "-coverage") || strstr(flags, "-fprofile"))
             return false;
+    }
     return plan->launcher == LAUNCHER_CCACHE && !platform.windows &&
            plan->unit.mode == MODE_COMPILE && plan->unit.sources.count == 1 &&
            !command_has(&plan->command, "-odir");
