@@ -171,8 +171,8 @@ struct command launcher_prepare(struct launch *launch, const struct call *call,
          * flags that the stages take from files and variables.
          */
         struct unit_facts facts = plan->facts;
-        /* Neither says anything of an object that gets made. */
-        facts.nvrtc_wrapper = NULL;
+        /* These say nothing of an object that gets made. */
+        facts.nvrtc_wrapper = facts.guard_folder = NULL;
         facts.retargeting =
             facts.retargeting == RETARGETING_UNTRIED ? RETARGETING_WORKS : facts.retargeting;
         uint64_t hash = hash_string(
