@@ -133,8 +133,13 @@ void guard_launches(struct edit_subject *subject, struct results *results)
         return;
     LIST_EACH (const struct replacement, replacement, &edits.replacements)
         LIST_PUSH(&results->replacements, *replacement);
+    /* The rest is the stub's again, as rules know its errors by the file's name. */
+    size_t line = 1;
+    for (const char *at = text->data; at < place.at; at++)
+        line += *at == '\n';
     results_replace(results, RULE_GUARD, place,
-                    str_format(GUARD_LINE_MARKER GUARD_REPORT_ONCE "%s%s", report, launch,
-                               declare_twins(&stub, subject->facts->relocatable)));
+                    str_format(GUARD_LINE_MARKER GUARD_REPORT_ONCE "%s%s\n# %zu %s 3\n", report,
+                               launch, declare_twins(&stub, subject->facts->relocatable), line,
+                               guard_literal(subject->name)));
     results_change(results, RULE_GUARD, (struct place){0}, GUARD_NOTE);
 }
