@@ -3,11 +3,13 @@
 #include "rules/foresight.h"
 #include "wrapper/base/command_line.h"
 #include "wrapper/base/file.h"
+#include "wrapper/base/helper.h"
 #include "wrapper/base/jobs.h"
 #include "wrapper/base/path.h"
 #include "wrapper/base/system.h"
 #include "wrapper/call/compiler_cache.h"
 #include "wrapper/config/hook_variables.h"
+#include "wrapper/shim/host_steps.h"
 #include "wrapper/survey/cuda_project.h"
 #include "wrapper/survey/early_macros.h"
 #include "wrapper/survey/flag_files.h"
@@ -35,6 +37,7 @@ bool call_begin(struct call *call, const struct invocation *invocation, const ch
     *call = (struct call){.invocation = *invocation};
     if (!context_load(&call->context, error))
         return false;
+    helpers_limit(call->context.settings.timeout_seconds);
     /* We may be both the launcher and the compiler. */
     const char *named = invocation->compiler;
     if (!named || str_equal(path_program(named), "nvcc-safe"))
@@ -96,6 +99,10 @@ bool call_prepare(struct call *call, const char **error)
     struct context *context = &call->context;
     struct cache *cache = context_open_cache(context, CACHE_FOR_BUILD);
     call->toolkit = compiler_toolkit(&call->compiler, cache);
+    if (helpers_were_troubled())
+        words_add(&context->settings.warnings,
+                  "nvcc was killed, crashed or hung when it was asked about itself, twice. Repairs "
+                  "may be missing, so build this again when the machine is healthy");
 
     const struct command_source source = {&call->toolkit.options, system_env("NVCC_PREPEND_FLAGS"),
                                           system_env("NVCC_APPEND_FLAGS"), read_options_file,
@@ -183,4 +190,28 @@ struct plan call_plan(struct call *call)
     call->input.retargeting =
         retargeting_probe(&call->compiler, &call->toolkit, call->context.cache);
     return plan_make(&call->input);
+}
+
+bool call_relies_on_project(const struct call *call, const struct plan *plan)
+{
+    if (!call->project_is_assumed)
+        return false;
+    WORDS_EACH (source, &plan->unit.sources)
+        if (host_edits_read(&plan->stage_edits, *source))
+            return true;
+    return call->input.evidence.firings.count || plan->changes.count || plan->warnings.count ||
+           plan->refusals.count;
+}
+
+bool call_check_project(struct call *call, struct plan *plan)
+{
+    const bool holds = !call->project_is_assumed || cuda_project_holds(plan->unit.sources.at[0]);
+    call->project_is_assumed = false;
+    if (holds)
+        return true;
+    call->input.driver = DRIVER_HOST;
+    call->input.project_target = 0;
+    call->input.evidence = (struct evidence){0};
+    *plan = call_plan(call);
+    return false;
 }
