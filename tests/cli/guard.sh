@@ -66,6 +66,15 @@ test_an_ignored_call_is_told_with_its_line_in_each_kind_of_unit() {
     done
 }
 
+test_a_unit_that_compiles_only_without_the_guard_is_built_without_it() {
+    printf '%s\n' '#include <cuda_runtime_api.h>' '#define SAME(a, b) ((a) == (b))' \
+        'int f(int *p) { cudaFree(p); return SAME(p, p); }' >k.c
+    ok nvcc-safe -arch=sm_35 -Xcompiler -Wall,-Werror -c k.c
+    expect_no_err '\[guard\]|error'
+    ok nvcc-safe -arch=sm_35 -c k.c
+    expect_rule guard
+}
+
 test_a_call_that_the_program_checks_is_its_own_affair() {
     echo 'int main() { void *p; return cudaMalloc(&p, 4) == cudaSuccess; }' >k.cu
     ok nvcc-safe -arch=sm_35 k.cu -o app

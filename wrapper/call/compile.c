@@ -366,6 +366,8 @@ static void hold_input(struct job *job)
     job->runs_once = !piped_input_hold(&job->call.command);
     if (job->runs_once) {
         (void)call_check_project(&job->call, &job->plan);
+        /* No stage may ask for another attempt with other targets. */
+        job->plan.facts.derivations.count = 0;
         /* The stages read the settings for themselves. */
         job->call.context.settings.retries = 0;
         system_set_env("NVCC_SAFE_RETRIES", "0");

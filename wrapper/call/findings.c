@@ -2,12 +2,17 @@
 
 #include "wrapper/base/file.h"
 #include "wrapper/call/attempt.h"
+#include "wrapper/edit/edit.h"
 
 void findings_record(const struct findings *findings, const struct rules *rules,
                      struct changes *changes, struct changes *warnings)
 {
+    const struct journal journal = {.findings = *findings};
+    const bool lost_guard = journal_has(&journal, FINDING_WITHDRAWN, RULE_GUARD);
     LIST_EACH (const struct finding, finding, findings) {
         const struct rule *rule = rules_find(rules, finding->rule);
+        if (lost_guard && str_equal(finding->rule, RULE_GUARD))
+            continue;
         if (rule && finding->kind == FINDING_CHANGE)
             changes_add(changes, rule, finding_describe(finding));
         else if (rule && finding->kind == FINDING_WARNING)

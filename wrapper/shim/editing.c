@@ -28,7 +28,7 @@ bool errand_succeeds(struct process process)
 }
 
 /* c++filt comes with the assembler that the host compiler needs. */
-static struct words demangle(const struct words *names)
+struct words names_demangle(const struct words *names)
 {
     struct text input = {0};
     text_format(&input, "%s\n", words_join(names, "\n"));
@@ -130,7 +130,7 @@ bool editing_begin(struct editing *editing, const char *name, int arch)
     const bool read = editing->source_path &&
                       file_info(editing->source_path).kind == FILE_REGULAR &&
                       file_view(editing->source_path, EDITED_FILE_LIMIT, &editing->source);
-    editing->tools = (struct edit_tools){editing,        read_file,       demangle,
+    editing->tools = (struct edit_tools){editing,        read_file,       names_demangle,
                                          ptx_with_lines, ptxas_objection, front_end_errors};
     editing->subject = (struct edit_subject){
         .facts = &editing->briefing->facts,

@@ -101,7 +101,9 @@ static void tell_of_twins(const struct briefing *briefing, const struct words *k
     const struct words names = names_demangle(kernels);
     WORDS_EACH (name, &names)
         results_change(&results, RULE_LAUNCH_REGISTERS, (struct place){0},
-                       str_format("added a copy of %s with fewer registers, which runs only where a launch would fail", *name));
+                       str_format("added a copy of %s with fewer registers, which runs only where "
+                                  "a launch would fail",
+                                  *name));
     findings_tell(briefing, &results.findings);
 }
 
@@ -128,7 +130,7 @@ void guarding_add_twins(const struct editing *ptxas, const char *ptx_path, const
         words_add(&kernels, name);
         if (count > TWIN_FOR_512_THREADS)
             words_add(&twins, twin_name((struct twin){name, TWIN_FOR_512_THREADS}));
-            words_add(&twins, twin_name((struct twin){name, TWIN_FOR_1024_THREADS}));
+        words_add(&twins, twin_name((struct twin){name, TWIN_FOR_1024_THREADS}));
     }
     if (!twins.count)
         return;

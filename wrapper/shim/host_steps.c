@@ -6,6 +6,7 @@
 #include "wrapper/cuda/stage.h"
 #include "wrapper/shim/draft.h"
 #include "wrapper/shim/editing.h"
+#include "wrapper/shim/journal.h"
 #include "wrapper/shim/link_copies.h"
 #include "wrapper/shim/nvrtc_link.h"
 
@@ -155,7 +156,8 @@ static struct process_end preprocess(const struct steps *steps, const struct par
     return end;
 }
 
-static struct process_end run_in_two_steps(const struct steps *steps, struct output *output)
+static struct process_end run_in_two_steps(const struct steps *steps, bool *ran_as_given,
+                                           struct output *output)
 {
     const struct process *process = steps->process;
     struct process compile = *process;
@@ -173,6 +175,7 @@ static struct process_end run_in_two_steps(const struct steps *steps, struct out
     }
     read_as_utf8(&compile.argv);
     /* With nothing edited it runs as it was given, which shows in the debugging information. */
+    *ran_as_given = !replaced;
     if (!replaced && !output->released)
         output_discard(output);
     return process_run(replaced ? &compile : process, output);
@@ -252,6 +255,34 @@ static bool needs_two_steps(const struct briefing *briefing, const struct words 
     return false;
 }
 
+/*
+ * A unit can fail in two steps that compiles in one: -Werror no longer sees which code comes from a
+ * macro, for one. The guard is no repair, so it must not cost the build.
+ */
+static struct process_end run_guarded_if_possible(const struct steps *steps, struct output *output)
+{
+    bool ran_as_given = false;
+    const struct process_end end = run_in_two_steps(steps, &ran_as_given, output);
+    if (process_succeeded(&end) || end.ending != ENDED_EXIT || ran_as_given || output->released ||
+        !words_contain(&steps->briefing->edits, RULE_GUARD))
+        return end;
+    struct briefing unguarded = *steps->briefing;
+    unguarded.edits = (struct words){0};
+    WORDS_EACH (rule, &steps->briefing->edits)
+        if (!str_equal(*rule, RULE_GUARD))
+            words_add(&unguarded.edits, *rule);
+    struct steps again = *steps;
+    again.briefing = &unguarded;
+    output_discard(output);
+    const struct process_end second = needs_two_steps(&unguarded, &steps->process->argv)
+                                          ? run_in_two_steps(&again, &ran_as_given, output)
+                                          : process_run(steps->process, output);
+    if (process_succeeded(&second))
+        journal_finding(unguarded.journal,
+                        &(struct finding){FINDING_WITHDRAWN, RULE_GUARD, .words = ""});
+    return second;
+}
+
 /* gcc goes on without the temporary folder, and so would make an object that lacks its repairs. */
 static const char *make_scratch(void)
 {
@@ -288,7 +319,7 @@ struct process_end host_steps_run(const struct briefing *briefing, const struct 
     if (links && words_contain(&briefing->edits, RULE_OLD_NVRTC))
         edited.argv = nvrtc_link_words(briefing, &edited, scratch);
     const struct process_end end =
-        two_steps ? run_in_two_steps(
+        two_steps ? run_guarded_if_possible(
                         &(struct steps){briefing, &edited, parts_of(&edited.argv), scratch}, output)
                   : process_run(&edited, output);
     (void)file_remove(scratch);

@@ -135,9 +135,13 @@ static bool is_thrown_away(const struct tokens *tokens, size_t first, size_t las
 }
 
 /* Programs call these to clear the error, or read the answer from the count. */
-static bool is_meant_to_be_ignored(const struct token *name)
+static bool is_meant_to_be_ignored(const struct tokens *tokens, size_t index)
 {
-    return token_among(name, "cudaGetLastError cudaPeekAtLastError cudaGetDeviceCount");
+    /* cudafe++ writes this into the template that each kernel's stub specialises. */
+    if (is_at(tokens, index, "cudaLaunchKernel"))
+        return is_at(tokens, index + 2, "0");
+    return token_among(&tokens->at[index],
+                       "cudaGetLastError cudaPeekAtLastError cudaGetDeviceCount");
 }
 
 /* After the line markers that name the main file and its folder, which must come first. */
@@ -162,7 +166,8 @@ static bool wrap_calls(const struct tokens *tokens, struct functions *functions,
     bool calls_runtime = false;
     for (size_t i = 0; i < tokens->count; i++) {
         const struct token *name = &tokens->at[i];
-        if (!may_be_of_cuda(name) || !is_at(tokens, i + 1, "(") || is_meant_to_be_ignored(name))
+        if (!may_be_of_cuda(name) || !is_at(tokens, i + 1, "(") ||
+            is_meant_to_be_ignored(tokens, i))
             continue;
         const enum api api = *api_of(functions, name);
         const size_t first = name_start(tokens, i);

@@ -1,7 +1,7 @@
 /*
  * The part of the guard that prints. It is pasted at the top of preprocessed C or C++, so it has no
- * directives or macros, is valid C89, and reaches the C library through labels. Weak definitions let all the
- * units of a program or library share one copy.
+ * directives or macros, is valid C89, and reaches the C library through labels. Weak definitions
+ * let all the units of a program or library share one copy.
  */
 struct _IO_FILE;
 extern struct _IO_FILE *nvcc_safe_stderr __asm__("stderr");
