@@ -60,7 +60,8 @@ test_an_ignored_call_is_told_with_its_line_in_each_kind_of_unit() {
     cp k.c k.cu
     for unit in k.cu k.cpp '-Xcompiler -std=c89,-Wall,-Werror k.c'; do
         # shellcheck disable=SC2086 # several words
-        ok nvcc-safe -arch=sm_35 -I. $unit -o app
+        ok nvcc-safe -arch=sm_35 -I. -c $unit
+        ok nvcc-safe -arch=sm_35 k.o -o app
         ok ./app
         expect_err '^nvcc-safe: \./a "b\?\.h:4: cudaFree failed with error'
     done
