@@ -2,6 +2,7 @@
 
 #include "wrapper/base/file.h"
 #include "wrapper/binary/cubin_registers.h"
+#include "wrapper/binary/cut_short.h"
 #include "wrapper/edit/twins.h"
 #include "wrapper/shim/journal.h"
 
@@ -88,7 +89,7 @@ static struct text assemble(const struct editing *ptxas, const struct text *ptx,
                       errand_succeeds(process) && file_read(output, EDITED_FILE_LIMIT, &cubin);
     (void)file_remove(input);
     (void)file_remove(output);
-    return made ? cubin : (struct text){0};
+    return made && !binary_is_cut_short(&cubin) ? cubin : (struct text){0};
 }
 
 static void tell_of_twins(const struct briefing *briefing, const struct words *kernels,
@@ -104,6 +105,16 @@ static void tell_of_twins(const struct briefing *briefing, const struct words *k
                        str_format("added a copy of %s with fewer registers, which runs only where "
                                   "a launch would fail",
                                   *name));
+    findings_tell(briefing, &results.findings);
+}
+
+static void warn_of_lost_twins(const struct briefing *briefing, const struct words *kernels)
+{
+    struct results results = {0};
+    results_warn(&results, RULE_LAUNCH_REGISTERS, (struct place){0},
+                 str_format("%s may have too many registers for a large block, and no copy with "
+                            "fewer could be made. Give it __launch_bounds__",
+                            names_demangle(kernels).at[0]));
     findings_tell(briefing, &results.findings);
 }
 
@@ -143,6 +154,8 @@ void guarding_add_twins(const struct editing *ptxas, const char *ptx_path, const
     if (cubin.size && keeps_registers(&heavy, &cubin) &&
         file_write(cubin_path, cubin.data, cubin.size, FILE_DATA))
         tell_of_twins(briefing, &kernels, &twins);
+    else
+        warn_of_lost_twins(briefing, &kernels);
 }
 
 void guarding_embed_twins(const struct editing *fatbinary)
