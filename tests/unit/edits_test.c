@@ -396,6 +396,9 @@ TEST(what_a_program_gives_nvrtc_shows_in_its_strings)
     assert_string_equal(nvrtc_use("__global__ void k(S *s) { s->v = s->any(1); }"), "");
     assert_contains(nvrtc_use("votes.cuh"),
                     "votes.cuh:2: the program may give NVRTC a call of __any");
+    assert_contains(nvrtc_use("sm_35\1-arch"), "sm_35");
+    assert_string_equal(nvrtc_use("sm_35"), "");
+    assert_string_equal(nvrtc_use("-Dsearch=sm_35"), "");
     assert_string_equal(nvrtc_use("-arch=compute_80"), "");
     assert_string_equal(nvrtc_use("-arch=compute_%d%d"), "");
     assert_string_equal(nvrtc_use("__shfl(v, 0); __shfl_sync(m, v, 0);"), "");

@@ -5,11 +5,13 @@
 
 #include <string.h>
 
-static const char *dead_target(struct slice string, int lowest)
+/* A bare "sm_35" is as often a row of some table, so it counts only beside a bare "-arch". */
+static const char *dead_target(struct slice string, int lowest, bool has_bare_option)
 {
     enum { LONGEST = 40 };
-    const char *word = string.size < LONGEST ? slice_string(string) : "";
-    const char *value = str_starts(word, "-") && strstr(word, "arch") ? strpbrk(word, "= ") : NULL;
+    const char *word = string.size < LONGEST ? str_trim(slice_string(string)) : "";
+    const bool is_option = str_starts(word, "-arch=") || str_starts(word, "--gpu-architecture=");
+    const char *value = is_option ? strchr(word, '=') : NULL;
     /* An array's initialiser may be cut into the operands of instructions. */
     const char *piece = strstr(word, "mpute_");
     struct code code;
@@ -17,10 +19,9 @@ static const char *dead_target(struct slice string, int lowest)
         code_parse(str_format("co%.8s", piece), &code) && code.arch.number >= 20 &&
         code.arch.number < lowest)
         return code_name(code);
-    return code_parse(value ? value + 1 : word, &code) && (value || code.kind == CODE_PTX) &&
-                   code.arch.number < lowest
-               ? code_name(code)
-               : NULL;
+    if (!code_parse(value ? value + 1 : word, &code) || code.arch.number >= lowest)
+        return NULL;
+    return value || has_bare_option || code.kind == CODE_PTX ? code_name(code) : NULL;
 }
 
 /* Code that has the newer forms too chooses between them by itself. */
@@ -48,7 +49,7 @@ static struct token old_intrinsic(struct slice code, struct place place)
     return found;
 }
 
-static struct finding use_in(struct slice string, int lowest,
+static struct finding use_in(struct slice string, int lowest, bool has_bare_option,
                              struct text (*read_file)(const char *path))
 {
     enum { SHORTEST = 4, LONGEST_PATH = 300 };
@@ -56,7 +57,7 @@ static struct finding use_in(struct slice string, int lowest,
     if (string.size < SHORTEST)
         return finding;
     const char *target = slice_contains(string, "ute_") || slice_contains(string, "sm_")
-                             ? dead_target(string, lowest)
+                             ? dead_target(string, lowest, has_bare_option)
                              : NULL;
     struct token intrinsic = old_intrinsic(string, (struct place){0});
     if (string.size < LONGEST_PATH && slice_contains(string, ".cu") &&
@@ -74,18 +75,26 @@ static struct finding use_in(struct slice string, int lowest,
     return finding;
 }
 
+/* The next run of printable characters, after which `at` stands. */
+static struct slice take_string(const char **at, const char *end)
+{
+    const char *start = *at;
+    while (*at < end && (char_is_space(**at) || (**at >= ' ' && **at <= '~')))
+        ++*at;
+    return slice_between(start, *at);
+}
+
 struct finding nvrtc_old_use(const struct text *object, int lowest,
                              struct text (*read_file)(const char *path))
 {
     const struct slice whole = {text_string(object), object->size};
     struct finding finding = {0};
     const char *end = slice_contains(whole, "nvrtcCompileProgram") ? slice_end(whole).at : whole.at;
-    for (const char *at = whole.at; at < end && !finding.words; at++) {
-        const char *start = at;
-        while (at < end && (char_is_space(*at) || (*at >= ' ' && *at <= '~')))
-            at++;
-        finding = use_in(slice_between(start, at), lowest, read_file);
-    }
+    bool has_bare_option = false;
+    for (const char *at = whole.at; at < end && !has_bare_option; at++)
+        has_bare_option = slice_among(take_string(&at, end), "-arch --gpu-architecture");
+    for (const char *at = whole.at; at < end && !finding.words; at++)
+        finding = use_in(take_string(&at, end), lowest, has_bare_option, read_file);
     return finding;
 }
 

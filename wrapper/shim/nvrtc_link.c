@@ -43,16 +43,15 @@ struct words nvrtc_link_words(const struct briefing *briefing, const struct proc
 
     const char *object = path_join(scratch, "old_nvrtc.o");
     struct process compile = *link;
-    compile.argv = WORDS(link->argv.at[0], "-c", "-fPIC", "-O1",
-                         str_format("-DNVCC_SAFE_LOWEST=%d", briefing->facts.lowest_live), "-o",
-                         object, "-x", "c", briefing->facts.nvrtc_wrapper);
+    compile.argv = WORDS(link->argv.at[0], "-c", "-fPIC", "-O1", "-o", object, "-x", "c",
+                         briefing->facts.nvrtc_wrapper);
     compile.streams = STREAMS_CAPTURED;
     struct output output = {0};
     const struct process_end end = process_run(&compile, &output);
     const bool wraps = process_succeeded(&end);
     finding.kind = wraps ? FINDING_CHANGE : FINDING_WARNING;
     finding.words =
-        str_format(wraps ? "%s, so its calls of NVRTC go through a wrapper that mends that"
+        str_format(wraps ? "%s, so its calls of NVRTC go through a wrapper that repairs that"
                          : "%s, and will fail as it runs",
                    finding.words);
     findings_tell(briefing, &(struct findings){&finding, 1, 1});
@@ -60,8 +59,12 @@ struct words nvrtc_link_words(const struct briefing *briefing, const struct proc
         return link->argv;
 
     struct words words =
-        WORDS(link->argv.at[0], "-Wl,--wrap=nvrtcCompileProgram,--wrap=nvrtcGetPTX", object);
+        WORDS(link->argv.at[0], "-Wl,--wrap=nvrtcCreateProgram,--wrap=nvrtcDestroyProgram",
+              "-Wl,--wrap=nvrtcCompileProgram", "-Wl,--wrap=nvrtcGetPTXSize,--wrap=nvrtcGetPTX",
+              "-Wl,--wrap=nvrtcGetCUBINSize,--wrap=nvrtcGetCUBIN", object);
     const struct words rest = words_from(&link->argv, 1);
     words_extend(&words, &rest);
+    /* Before glibc 2.34, dlopen() has a library of its own. */
+    words_add(&words, "-ldl");
     return words;
 }
