@@ -49,6 +49,7 @@ test_each_recorded_fault_is_named_once() {
     local name expected
     while read -r name expected; do
         expect_equal "$name $(problems "$RECORDED/$name" </dev/null)" "$name $expected"
+        expect_equal "$name $(jq -c .not_checked "$WORK/out")" "$name []"
     done <<'END'
 sound
 status
@@ -148,6 +149,30 @@ test_it_never_says_sound_of_what_it_did_not_see() {
     expect_equal "$(ls -A "$TMPDIR")" ""
 }
 
+# The first four follow the messages that compute-sanitizer has.
+test_a_run_that_the_sanitizer_doubts_does_not_pass() {
+    stand_ins
+    local line
+    while read -r line; do
+        { cat "$RECORDED/sound.memcheck" && echo "========= $line"; } >doubt.memcheck
+        LOGS=doubt cannot_check 'could not check all: memcheck: compute-sanitizer says' true </dev/null
+        expect_err 'check: racecheck found nothing'
+    done <<'END'
+Warning: Detected overflow of tracked cuda::barrier structures. Results might be incorrect.
+Detected a failure to track a kernel launch. Future records might be incomplete
+CUDA Dynamic Parallelism is not supported by the selected tool
+ERROR SUMMARY: 3 errors were skipped (error buffer overflow).
+Info: something new
+END
+    { echo '========= ERROR SUMMARY: 2 errors' && cat "$RECORDED/sound.memcheck"; } >child.memcheck
+    LOGS=child cannot_check 'words that we do not know' true
+    # What it did find still stands.
+    { echo '========= Warning: Results might be incorrect.' && cat "$RECORDED/copy.memcheck"; } >found.memcheck
+    LOGS=found run nvcc-safe check --tools memcheck true
+    expect_status 1
+    expect_err 'cudaMemcpy fails'
+}
+
 test_without_the_sanitizer_it_tells_what_the_file_shows() {
     stand_in_driver
     write_kernel k.cu
@@ -206,10 +231,39 @@ test_only_races_within_a_warp_in_lock_step_are_left_out() {
     expect_equal "$(problems "$RECORDED/warp" sh -c './old no-cuda; ./modern no-cuda' | cut -d ' ' -f 1)" warp-race
 }
 
+# verdict PROGRAM KERNEL [SECOND_ACCESS [PLACE]]: the status of `check` after a race within a warp of that kernel.
+verdict() {
+    printf '========= %s\n' "Warning: Race reported between Write access at $2+0x10${4:+ in $4}" \
+        "    and ${3:-Read} access at $2+0x20${4:+ in $4} [8 hazards]" 'RACECHECK SUMMARY: 1 hazard displayed' >race.racecheck
+    LOGS=race run nvcc-safe check --tools racecheck -- "$1"
+    # shellcheck disable=SC2154 # run sets it
+    echo "$status"
+}
+
+test_lock_step_alone_proves_no_race_harmless() {
+    need_cuda 12.0
+    stand_ins
+    local kernel
+    NVCC_SAFE_LEGACY=on ok nvcc-safe -arch=sm_90 -lineinfo "$SAMPLES/races.cu" -o races
+    for kernel in volatile_tail repaired_steps; do
+        expect_equal "$kernel $(verdict ./races "$kernel")" "$kernel 0"
+    done
+    for kernel in merged_steps plain_broadcast plain_callee two_sides histogram rows loop_then_tail; do
+        expect_equal "$kernel $(verdict ./races "$kernel")" "$kernel 1"
+    done
+    expect_err 'fix: .*volatile'
+    expect_equal "$(verdict ./races volatile_tail Write)" 1
+    # The lines tell which accesses race.
+    expect_equal "$(verdict ./races loop_then_tail Read "races.cu:$(grep -n 'the tail' "$SAMPLES/races.cu" | cut -d : -f 1)")" 0
+    expect_equal "$(verdict ./races loop_then_tail Read "races.cu:$(grep -n 'the loop' "$SAMPLES/races.cu" | cut -d : -f 1)")" 1
+    NVCC_SAFE_LEGACY=on ok nvcc-safe -gencode arch=compute_90,code=sm_90 "$SAMPLES/races.cu" -o no-ptx
+    expect_equal "$(verdict ./no-ptx volatile_tail)" 1
+}
+
 test_lock_step_is_seen_in_a_library_and_in_ptx() {
     need_toolkit 12.9
     stand_ins
-    echo 'template <class T> __global__ void warp_sum(int *v) { *v = 1; } template __global__ void warp_sum<volatile int>(int *);' >k.cu
+    echo 'template <class T> __global__ void warp_sum(int *v) { __shared__ T s[33]; s[threadIdx.x] = *v; *v = s[threadIdx.x + 1]; } template __global__ void warp_sum<volatile int>(int *);' >k.cu
     "$ENVIRONMENT/bin/nvcc" -w -gencode arch=compute_60,code=compute_60 -Xcompiler -fPIC -shared k.cu -o libk.so
     echo 'int main(void) { return 0; }' | cc -x c - -Wl,--no-as-needed -L. -lk -Wl,-rpath,"$PWD" -o user
     harmless warp ./user

@@ -67,6 +67,17 @@ test_the_drivers_version_counts() {
     expect_err '--driver wants'
 }
 
+test_the_driver_must_know_the_gpu() {
+    printf '.version 6.0\n.target sm_35\n' >old.ptx
+    expect_equal "$(verdicts 35,86,90,120,999 old.ptx --driver 470.82)" "jit jit 100 100 100"
+    expect_equal "$(verdicts 35,60,90,120 old.ptx --driver 570.86)" "100 jit jit jit"
+    run nvcc-safe inspect --targets 120 --driver 550.54 old.ptx
+    expect_status 1
+    expect_out 'install driver 570 or later'
+    run nvcc-safe inspect --targets 60 --driver 590.44 old.ptx
+    expect_out 'no longer supports this GPU'
+}
+
 test_blackwell_code_without_ptx_needs_its_own_toolkits_driver() {
     need_cuda 13.0
     build a.o -c -gencode arch=compute_120,code=sm_120
@@ -201,6 +212,8 @@ test_findings_agree_with_cuobjdump() {
     build a.o -c -Xfatbin -compress-all -gencode arch=compute_75,code=sm_75 -arch=sm_90a
     build b.o -dc -arch=sm_80
     for file in a.o b.o $(find -L "$(toolkit_root)" -maxdepth 2 -name 'libcu*' -size "-${LARGEST_LIBRARY:-45M}" \( -name '*.a' -o -name '*.so.*' \)); do
+        # It does not see the code that these keep among their data.
+        [[ $file != */libcupti* ]] || continue
         # cuobjdump calls PTX sm_N, and leaves the f off a family's code.
         expect_equal "$file $(nvcc-safe inspect --json "$file" | jq -r '.units[].codes[]' |
             sed -E '/^lto/d; s/f$//; s/^(sm.*)/\1.cubin/; s/^compute(.*)/sm\1.ptx/' | sort | uniq -c | xargs)" \

@@ -132,8 +132,8 @@ test_device_code_in_other_files_is_not_passed_over() {
     refused nvcc-safe inspect --targets 75 ptx
     expect_out 'error 209'
     ln -s ../pkg linked/elsewhere
-    ok nvcc-safe inspect --targets 90 linked
-    expect_err 'elsewhere is a link to a folder elsewhere, and was not searched'
+    unread linked 'elsewhere: it is a link to a folder elsewhere, and was not searched'
+    ok nvcc-safe inspect --targets 80 linked pkg
 }
 
 test_device_code_inside_a_data_file_is_not_passed_over() {
@@ -153,4 +153,57 @@ test_device_code_inside_a_data_file_is_not_passed_over() {
     expect_equal "$(judged models)" '1 models/k.o.lzma:k.o k'
     lz4 -qc pkg/stale*.o >k.o.lz4
     expect_equal "$(judged k.o.lz4)" '1 k.o.lz4:k.o k'
+}
+
+test_nothing_around_a_package_is_passed_over() {
+    need zip zstd python3
+    build_objects
+    mv pkg/stale*.o stale.o
+    mkdir folder
+    tar -cf good.tar pkg
+    tar -cf stale.tar stale.o
+    zip -qr good.zip pkg
+    head -c 1024 /dev/zero | cat - stale.o | gzip >disk.img.gz
+    unread disk.img.gz 'disk.img: it holds device code'
+    head -c 1024 /dev/zero | cat - k.cu | gzip >data.img.gz
+    ok nvcc-safe inspect --targets 90 data.img.gz
+    cat good.tar stale.tar | gzip >both.tar.gz
+    expect_equal "$(judged both.tar.gz)" '1 both.tar.gz:stale.o k'
+    cat good.tar stale.o >after.tar
+    unread after.tar 'cannot be unpacked'
+    gzip -c good.tar | cat - stale.o >after.tar.gz
+    unread after.tar.gz 'before or after the package'
+    cat stale.o good.zip >before.zip
+    unread before.zip 'before or after the package'
+    cat good.zip stale.o >after.zip
+    unread after.zip 'before or after the package|cannot be unpacked'
+
+    # pzstd starts with a frame that holds no data.
+    { printf '\x50\x2a\x4d\x18\0\0\0\0' && zstd -c stale.o; } >folder/file
+    expect_equal "$(judged folder)" '1 folder/file:file k'
+    tar --format=v7 -czf folder/file stale.o
+    expect_equal "$(judged folder)" '1 folder/file:stale.o k'
+    { printf '#!/bin/sh\nexit\n' && gzip -c stale.tar; } >folder/file
+    unread folder 'packed in a way that we do not read'
+    printf 'hsqs\0\0\0\0' >folder/file
+    unread folder 'packed in a way that we do not read'
+    echo 'hsqs is a word' >folder/file
+    python3 -m zipapp pkg -m a:b -p python3 -o folder/program
+    ok nvcc-safe inspect --targets 90 folder
+    expect_out '^folder/program:good.o'
+}
+
+test_a_fat_binary_in_a_programs_data_is_judged() {
+    write_kernel k.cu
+    "$NVCC" -gencode arch=compute_80,code=sm_80 -fatbin k.cu
+    printf '.section .rodata\n.byte 1\n.incbin "k.fatbin"\n' | as -o embedded.o
+    expect_equal "$(judged embedded.o)" '1 embedded.o unit 1'
+    ok nvcc-safe inspect --targets 80 embedded.o
+    # A program that handles fat binaries has their first bytes as a constant.
+    printf '.quad 0x00100001ba55ed50, 8, 0\n' | as -o tool.o
+    ok nvcc-safe inspect --targets 90 tool.o
+    expect_out 'no device code'
+    # The kind of its first image becomes one that no toolkit has.
+    printf '\x00\x70' | dd of=k.fatbin bs=1 seek=16 conv=notrunc status=none
+    unread k.fatbin 'neither a cubin, PTX nor LTO code'
 }

@@ -2,10 +2,18 @@
 #include "tests/fuzz/fuzz.h"
 #include "wrapper/binary/loading.h"
 #include "wrapper/binary/scheduling.h"
+#include "wrapper/diagnosis/race_proof.h"
 
 static void keep(const struct fat_binary *found, void *context)
 {
     LIST_PUSH((struct inventory *)context, *found);
+}
+
+static bool is_ordered(const struct text *ptx, size_t function, void *context)
+{
+    (void)function;
+    (void)context;
+    return race_is_ordered(ptx, "k", &(struct words){0}, false);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -25,11 +33,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         struct gpus gpus = {0};
         LIST_PUSH(&functions, (struct scheduled){.function = "k"});
         gpus_add(&gpus, 90);
-        schedulings_read(&functions, stream, size, &(struct arch_table){0}, &gpus);
+        schedulings_read(&functions, stream, size, &(struct arch_table){0}, &gpus,
+                         (struct ptx_judge){.accepts = is_ordered});
         (void)fclose(stream);
 
-        const struct forecast forecast =
-            loading_forecast(&inventory, &(struct arch_table){0}, (struct machine){86, {12, 4}});
+        const struct forecast forecast = loading_forecast(&inventory, &(struct arch_table){0},
+                                                          (struct machine){86, {12, 4}, false});
         size_t units = forecast.set_aside.count;
         for (enum loading each = LOADS_NATIVELY; each < LOADING_COUNT; each++)
             units += forecast.units[each].count;

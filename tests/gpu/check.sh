@@ -77,6 +77,14 @@ test_lock_step_in_relocatable_code() {
     in_lock_step -rdc=true
 }
 
+test_races_that_lock_step_does_not_cure() {
+    need_sanitizer
+    NVCC_SAFE_LEGACY=on ok nvcc-safe -arch=native -lineinfo "$SAMPLES/races.cu" -o races
+    local kernel
+    for kernel in volatile_tail repaired_steps loop_then_tail; do gives 0 '' --tools racecheck ./races "$kernel"; done
+    for kernel in merged_steps two_sides histogram; do gives 1 warp-race --tools racecheck ./races "$kernel"; done
+}
+
 test_a_dead_nvrtc_target() {
     need_sanitizer
     need_header nvrtc.h

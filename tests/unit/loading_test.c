@@ -21,7 +21,7 @@ static void add_units(struct inventory *inventory, size_t count, const char *cod
 static enum loading on(const struct inventory *inventory, int gpu, int major, int minor)
 {
     return loading_forecast(inventory, &(struct arch_table){0},
-                            (struct machine){gpu, {major, minor}})
+                            (struct machine){gpu, {major, minor}, false})
         .loading;
 }
 

@@ -55,15 +55,15 @@ enum binary_result scan_damaged(struct scan *scan, const char *cause)
     return BINARY_DAMAGED;
 }
 
-bool binary_has_mark(const char *bytes, size_t size)
+const char *binary_find_mark(const char *bytes, size_t size)
 {
     /* The magic number, the version and the size of a fat binary's header. */
     static const char mark[BINARY_MARK_SIZE] = {'\x50', '\xed', '\x55', '\xba', 1, 0, 16, 0};
     const char *const end = bytes + size;
     for (const char *at = bytes; (at = memchr(at, *mark, (size_t)(end - at))); at++)
         if ((size_t)(end - at) >= sizeof mark && memcmp(at, mark, sizeof mark) == 0)
-            return true;
-    return false;
+            return at;
+    return NULL;
 }
 
 enum binary_result scan_unknown(struct scan *scan, struct region file)
@@ -75,7 +75,7 @@ enum binary_result scan_unknown(struct scan *scan, struct region file)
             file.size - offset < sizeof chunk ? (size_t)(file.size - offset) : sizeof chunk;
         if (!region_read(file, offset, chunk, size))
             return scan_damaged(scan, "it cannot be read to its end");
-        if (binary_has_mark(chunk, size))
+        if (binary_find_mark(chunk, size))
             return scan_damaged(scan, BINARY_UNREAD_CODE);
     }
     return BINARY_FOREIGN;
@@ -95,17 +95,31 @@ static const char *directive_value(const char *ptx, const char *directive)
 
 static enum binary_result scan_ptx(struct scan *scan, struct region file)
 {
-    char start[1 << 14];
-    region_read_name(file, 0, start, sizeof start);
+    /* Any amount of comments may come first. */
+    enum { MOST_READ = 1 << 20 };
+    const size_t room = file.size < MOST_READ ? (size_t)file.size + 1 : MOST_READ;
+    char *start = mem_alloc(room);
+    region_read_name(file, 0, start, room);
     struct image image = {0};
     if (!version_parse(directive_value(start, ".version"), &image.version) ||
         !code_parse(directive_value(start, ".target"), &image.code))
-        return BINARY_FOREIGN;
+        return strstr(start, ".entry ")
+                   ? scan_damaged(scan, "it is PTX with no .version or .target that we know")
+                   : BINARY_FOREIGN;
     image.code.kind = CODE_PTX;
     struct fat_binary found = {.member = scan->member};
     LIST_PUSH(&found.images, image);
     scan->visitor->visit(&found, scan->visitor->context);
     return BINARY_READ;
+}
+
+static enum binary_result scan_host_file(struct scan *scan, struct region file, enum format format)
+{
+    scan->sections.count = 0;
+    const enum binary_result result =
+        format == FORMAT_ELF ? elf_scan(scan, file) : coff_scan(scan, file);
+    return result == BINARY_READ && scan->visitor->searches_foreign ? fat_search(scan, file)
+                                                                    : result;
 }
 
 enum binary_result scan_file(struct scan *scan, struct region file, const char *path)
@@ -114,13 +128,13 @@ enum binary_result scan_file(struct scan *scan, struct region file, const char *
     const size_t size = file.size < sizeof head ? (size_t)file.size : sizeof head;
     switch (region_read(file, 0, head, size) ? format_of(head, size) : FORMAT_NONE) {
     case FORMAT_ELF:
-        return elf_scan(scan, file);
+        return scan_host_file(scan, file, FORMAT_ELF);
     case FORMAT_FAT:
         return fat_scan(scan, &(struct code_section){.contents = file});
     case FORMAT_ARCHIVE:
         return archive_scan(scan, file, path);
     case FORMAT_COFF:
-        return coff_scan(scan, file);
+        return scan_host_file(scan, file, FORMAT_COFF);
     case FORMAT_UNREAD:
         return scan_unknown(scan, file);
     default:

@@ -1,7 +1,7 @@
 /*
  * Finds the device code in objects, programs, libraries (ELF, PE and COFF), archives, cubins and
- * fat binaries. Only headers are read, so time and memory do not depend on the size of the code or
- * its compression.
+ * fat binaries. Unless a search is asked for, only headers are read, so time and memory do not
+ * depend on the size of the code or its compression.
  */
 #ifndef NVCC_SAFE_BINARY_H
 #define NVCC_SAFE_BINARY_H
@@ -56,8 +56,8 @@ bool binary_may_hold_code(const char *head, size_t size, const char *name);
 
 enum { BINARY_MARK_SIZE = 8 };
 
-/* Whether a fat binary starts anywhere in these bytes. */
-bool binary_has_mark(const char *bytes, size_t size);
+/* Where the first fat binary starts in these bytes, or NULL. */
+const char *binary_find_mark(const char *bytes, size_t size);
 
 #define BINARY_UNREAD_CODE                                                                         \
     "it holds device code, but is not a kind of file that we read: "                               \

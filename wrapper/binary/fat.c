@@ -153,6 +153,7 @@ static void apply_landmarks(const struct code_section *section, uint64_t address
 enum binary_result fat_scan(struct scan *scan, struct code_section *section)
 {
     const struct region region = section->contents;
+    LIST_PUSH(&scan->sections, region);
     if (section->landmarks.count)
         qsort(section->landmarks.at, section->landmarks.count, sizeof(struct landmark), by_address);
     size_t next_landmark = 0;
@@ -175,8 +176,54 @@ enum binary_result fat_scan(struct scan *scan, struct code_section *section)
         if (!region_part(region, offset, little_endian(header + 8, 8), &body) ||
             !read_images(body, section, &found))
             return scan_damaged(scan, "a fat binary is cut short");
+        if (body.size && !found.images.count && scan->visitor->searches_foreign)
+            return scan_damaged(scan,
+                                "it holds device code that is neither a cubin, PTX nor LTO code");
         scan->visitor->visit(&found, scan->visitor->context);
         offset += body.size;
+    }
+    return BINARY_READ;
+}
+
+/* Returns the size of the fat binary that it visited, or 0 if the mark is not the start of one. */
+static uint64_t visit_stray(struct scan *scan, struct region file, uint64_t offset)
+{
+    uint8_t header[FAT_HEADER_SIZE];
+    struct region body;
+    struct fat_binary found = {.member = scan->member};
+    if (!region_read(file, offset, header, sizeof header) ||
+        !region_part(file, offset + sizeof header, little_endian(header + 8, 8), &body) ||
+        !read_images(body, &(struct code_section){0}, &found) || !found.images.count)
+        return 0;
+    scan->visitor->visit(&found, scan->visitor->context);
+    return sizeof header + body.size;
+}
+
+/* The end of the section that was read and holds the offset, or else the offset. */
+static uint64_t after_section(const struct scan *scan, struct region file, uint64_t offset)
+{
+    LIST_EACH (const struct region, section, &scan->sections)
+        if (file.start + offset - section->start < section->size)
+            return section->start + section->size - file.start;
+    return offset;
+}
+
+enum binary_result fat_search(struct scan *scan, struct region file)
+{
+    char chunk[1 << 16];
+    for (uint64_t offset = 0; offset + BINARY_MARK_SIZE < file.size;) {
+        const size_t size =
+            file.size - offset < sizeof chunk ? (size_t)(file.size - offset) : sizeof chunk;
+        if (!region_read(file, offset, chunk, size))
+            return scan_damaged(scan, "it cannot be read to its end");
+        const char *mark = binary_find_mark(chunk, size);
+        offset += mark ? (size_t)(mark - chunk) : size - BINARY_MARK_SIZE + 1;
+        if (after_section(scan, file, offset) > offset) {
+            offset = after_section(scan, file, offset);
+        } else if (mark) {
+            const uint64_t visited = visit_stray(scan, file, offset);
+            offset += visited ? visited : BINARY_MARK_SIZE;
+        }
     }
     return BINARY_READ;
 }

@@ -10,6 +10,8 @@ struct runtime_error loading_error(enum loading loading)
                             "no kernel image is available for execution on the device"},
         [FAILS_NO_IMAGE_OLD_RUNTIME] = {8, "cudaErrorInvalidDeviceFunction",
                                         "invalid device function"},
+        [FAILS_GPU_TOO_NEW] = {100, "cudaErrorNoDevice", "no CUDA-capable device is detected"},
+        [FAILS_GPU_RETIRED] = {100, "cudaErrorNoDevice", "no CUDA-capable device is detected"},
         [FAILS_DRIVER_TOO_OLD] = {35, "cudaErrorInsufficientDriver",
                                   "CUDA driver version is insufficient for CUDA runtime version"},
     };
@@ -188,11 +190,41 @@ static void set_aside_other_gpus(const struct inventory *inventory, struct forec
     }
 }
 
+/* The CUDA version of the first driver that can know the GPU. */
+static struct version first_driver_for(const struct arch_table *table, int gpu)
+{
+    const struct arch_row *known = arch_table_find(table, gpu);
+    if (known)
+        return known->first;
+    /* One that the table lacks came no sooner than the last one that it has. */
+    struct version newest = {0};
+    LIST_EACH (const struct arch_row, row, table)
+        raise_version(&newest, row->first);
+    return newest;
+}
+
+/* LOADS_NATIVELY if nothing says that the driver does not support the GPU. */
+static enum loading meet_gpu(const struct survey *survey, struct version *needed)
+{
+    const struct machine machine = survey->machine;
+    const struct arch_row *row = arch_table_find(survey->table, machine.gpu);
+    if (machine.is_real)
+        return LOADS_NATIVELY;
+    const struct version first = first_driver_for(survey->table, machine.gpu);
+    raise_version(needed, first);
+    if (driver_lacks(survey, first))
+        return FAILS_GPU_TOO_NEW;
+    const bool retired =
+        row && row->last_driver.major && version_compare(machine.driver, row->last_driver) > 0;
+    return retired ? FAILS_GPU_RETIRED : LOADS_NATIVELY;
+}
+
 struct forecast loading_forecast(const struct inventory *inventory, const struct arch_table *table,
                                  struct machine machine)
 {
     const struct survey survey = take_survey(inventory, table, machine);
     struct forecast forecast = {0};
+    const enum loading meeting = meet_gpu(&survey, &forecast.needed);
     for (size_t index = 0; index < inventory->count; index++) {
         const struct fat_binary *unit = &inventory->at[index];
         if (unit->hollow || (unit->device_link && survey.has_relocatable))
@@ -201,6 +233,8 @@ struct forecast loading_forecast(const struct inventory *inventory, const struct
         enum loading loading = unit->relocatable ? load_relocatable(&survey, unit, &forecast.needed)
                                                  : load_whole(&survey, unit, &forecast.needed);
         raise_version(&forecast.needed, runtime);
+        if (loading_fails(meeting))
+            loading = meeting;
         if (driver_lacks(&survey, runtime))
             loading = FAILS_DRIVER_TOO_OLD;
         LIST_PUSH(&forecast.units[loading], index);

@@ -18,6 +18,8 @@ enum loading {
     FAILS_PTX_TOO_NEW,
     FAILS_NO_IMAGE,
     FAILS_NO_IMAGE_OLD_RUNTIME, /* the same, as CUDA 8 and before report it */
+    FAILS_GPU_TOO_NEW,          /* for the driver, whatever the code */
+    FAILS_GPU_RETIRED,          /* the driver no longer supports it */
     FAILS_DRIVER_TOO_OLD,
     LOADING_COUNT,
 };
@@ -25,6 +27,7 @@ enum loading {
 struct machine {
     int gpu;
     struct version driver; /* the CUDA version that it supports; zero to assume that it will do */
+    bool is_real;          /* this driver was seen to run this GPU */
 };
 
 struct unit_indexes LIST(size_t);

@@ -23,7 +23,8 @@ struct scan {
     const struct binary_visitor *visitor;
     const char *member;
     const char *error;
-    int depth; /* of archives in archives */
+    int depth;                           /* of archives in archives */
+    struct LIST(struct region) sections; /* of fat binaries, that were read in the current file */
 };
 
 enum binary_result scan_damaged(struct scan *scan, const char *cause);
@@ -52,6 +53,8 @@ struct code_section {
 
 /* Notes the device links in the table through which the runtime finds the fat binaries. */
 void fat_read_wrappers(struct region wrappers, struct code_section *section);
+/* Visits the fat binaries that lie anywhere else in the file, as an array in its data does. */
+enum binary_result fat_search(struct scan *scan, struct region file);
 enum binary_result fat_scan(struct scan *scan, struct code_section *section);
 
 struct cubin {

@@ -49,11 +49,51 @@ static struct text image_text(struct region file, const struct image *image)
     return size == code.size ? code : (struct text){0};
 }
 
-static void tell(struct schedulings *functions, const char *name, size_t size, bool lock_step)
+struct reading {
+    struct schedulings *functions;
+    struct region file;
+    const struct arch_table *table;
+    int gpu;
+    struct ptx_judge judge;
+};
+
+/* The code that the GPU loads from one unit of the file. */
+struct loaded {
+    const struct reading *reading;
+    const struct fat_binary *unit;
+    int virtual_arch;
+};
+
+/* Empty if the unit has none. */
+static struct text ptx_of(const struct loaded *loaded)
 {
-    LIST_EACH (struct scheduled, each, functions)
-        if (strncmp(each->function, name, size) == 0 && !each->function[size])
-            *(lock_step ? &each->in_lock_step : &each->independent) = true;
+    LIST_EACH (const struct image, image, &loaded->unit->images) {
+        if (image->code.kind != CODE_PTX || image->code.arch.number != loaded->virtual_arch)
+            continue;
+        struct text ptx = image_text(loaded->reading->file, image);
+        /* It is padded with zeros. */
+        ptx.size = strlen(text_string(&ptx));
+        return ptx;
+    }
+    return (struct text){0};
+}
+
+static void tell(const struct loaded *loaded, const char *name, size_t size, bool lock_step)
+{
+    const struct reading *reading = loaded->reading;
+    for (size_t i = 0; i < reading->functions->count; i++) {
+        struct scheduled *each = &reading->functions->at[i];
+        if (strncmp(each->function, name, size) != 0 || each->function[size])
+            continue;
+        *(lock_step ? &each->in_lock_step : &each->independent) = true;
+        if (loaded->unit->device_link || (!lock_step && reading->gpu >= ARCH_VOLTA))
+            continue;
+        const struct mem_mark mark = mem_mark();
+        const struct text ptx = ptx_of(loaded);
+        const bool accepted = ptx.size && reading->judge.accepts(&ptx, i, reading->judge.context);
+        *(accepted ? &each->accepted : &each->refused) = true;
+        mem_release(mark);
+    }
 }
 
 struct opened_cubin {
@@ -71,13 +111,14 @@ static bool cubin_open(struct opened_cubin *cubin, const struct text *bytes)
     return true;
 }
 
-static void read_cubin(struct schedulings *functions, const struct text *cubin,
+static void read_cubin(const struct reading *reading, const struct text *cubin,
                        const struct fat_binary *unit)
 {
     struct opened_cubin opened;
     if (!cubin_open(&opened, cubin))
         return;
     const struct elf elf = opened.elf;
+    const struct loaded loaded = {reading, unit, opened.virtual_arch};
     char *name = mem_alloc(NAME_LIMIT);
     struct section section;
     for (uint64_t index = 0; index < elf.count && elf_section(&elf, index, &section); index++) {
@@ -92,7 +133,7 @@ static void read_cubin(struct schedulings *functions, const struct text *cubin,
             opened.retargeted || (opened.virtual_arch < ARCH_VOLTA && !cubin_yields(&code));
         /* A link may mix both kinds. The file keeps its units too, and those tell. */
         if (lock_step || !unit->device_link)
-            tell(functions, name, strlen(name), lock_step);
+            tell(&loaded, name, strlen(name), lock_step);
     }
 }
 
@@ -104,23 +145,16 @@ static bool read_ptx_target(const char *ptx, int *arch)
 }
 
 /* Only kernels, since the driver's compiler gives what they call their names. */
-static void read_ptx(struct schedulings *functions, const char *ptx)
+static void read_ptx(const struct loaded *loaded, const char *ptx)
 {
     int arch = 0;
     if (!read_ptx_target(ptx, &arch))
         return;
     for (const char *at = ptx; (at = strstr(at, ".entry "));) {
         at += strlen(".entry ");
-        tell(functions, at, strcspn(at, "( \t\r\n"), arch < ARCH_VOLTA);
+        tell(loaded, at, strcspn(at, "( \t\r\n"), arch < ARCH_VOLTA);
     }
 }
-
-struct reading {
-    struct schedulings *functions;
-    struct region file;
-    const struct arch_table *table;
-    int gpu;
-};
 
 /* The driver takes machine code before PTX, and the newest of either. */
 static const struct image *image_loaded(const struct fat_binary *unit,
@@ -146,17 +180,18 @@ static void read_unit(const struct fat_binary *unit, void *context)
     const struct mem_mark mark = mem_mark();
     const struct text code = image_text(reading->file, image);
     if (image->code.kind == CODE_MACHINE)
-        read_cubin(reading->functions, &code, unit);
+        read_cubin(reading, &code, unit);
     else if (!unit->relocatable)
-        read_ptx(reading->functions, text_string(&code));
+        read_ptx(&(struct loaded){reading, unit, image->code.arch.number}, text_string(&code));
     mem_release(mark);
 }
 
 void schedulings_read(struct schedulings *functions, FILE *stream, uint64_t size,
-                      const struct arch_table *table, const struct gpus *gpus)
+                      const struct arch_table *table, const struct gpus *gpus,
+                      struct ptx_judge judge)
 {
     LIST_EACH (const int, gpu, gpus) {
-        struct reading reading = {functions, {.stream = stream, .size = size}, table, *gpu};
+        struct reading reading = {functions, {.stream = stream, .size = size}, table, *gpu, judge};
         const struct binary_visitor visitor = {.visit = read_unit, .context = &reading};
         const char *error = NULL;
         (void)binary_scan_stream(stream, size, NULL, &visitor, &error);

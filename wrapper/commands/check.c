@@ -62,9 +62,9 @@ static enum exit_status run(const struct request *request)
     else
         program_check_say(&check);
     /* NVRTC's refusal is why such a program made no CUDA call, so nothing is left to check. */
-    const bool explained = check.faults.count && (check.tools_done.count ||
-                                                  check.faults.at[0].kind == FAULT_NVRTC_TARGET ||
-                                                  check.faults.at[0].kind == FAULT_NVRTC);
+    const bool explained =
+        check.faults.count && (check.saw_program || check.faults.at[0].kind == FAULT_NVRTC_TARGET ||
+                               check.faults.at[0].kind == FAULT_NVRTC);
     return explained ? EXIT_NEGATIVE : check.troubles.count ? EXIT_UNUSABLE : EXIT_FINE;
 }
 

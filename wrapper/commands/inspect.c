@@ -3,6 +3,7 @@
 #include "wrapper/base/json.h"
 #include "wrapper/base/path.h"
 #include "wrapper/base/say.h"
+#include "wrapper/base/system.h"
 #include "wrapper/binary/package.h"
 #include "wrapper/commands/commands.h"
 #include "wrapper/diagnosis/inspection.h"
@@ -22,6 +23,7 @@ struct search {
     int64_t failing;
     int64_t unreadable;
     bool saw_folder;
+    struct words roots; /* the folders that were named, resolved, each with a slash at its end */
 };
 
 static void keep(const struct fat_binary *found, void *context)
@@ -140,33 +142,59 @@ static void inspect_file(struct search *search, const char *path, bool named)
     (void)fclose(stream);
 }
 
-static void pass_over(struct search *search, const char *link)
+static bool is_searched(const struct search *search, const char *resolved)
 {
-    progress_clear(&search->progress);
-    say("%s is a link to a folder elsewhere, and was not searched; name it to have it judged",
-        link);
+    WORDS_EACH (root, &search->roots)
+        if (str_starts(path_join(resolved, ""), *root))
+            return true;
+    return false;
 }
 
-/* Links to folders are not followed, and one to a file only if that lies outside `root`. */
+/* An empty list is also what a folder gives that may not be read. */
+static bool can_be_listed(const char *folder)
+{
+    if (!file_exists(path_join(folder, ".")))
+        return false;
+    FILE *stream = platform.windows ? NULL : file_open(folder, "rb");
+    if (stream)
+        (void)fclose(stream);
+    return stream || platform.windows;
+}
+
+static void inspect_entry(struct search *search, const char *path, const char *root);
+
 static void inspect_folder(struct search *search, const char *folder, const char *root)
 {
     const struct words names = file_list(folder);
-    if (!names.count && !file_exists(path_join(folder, ".")))
+    if (!names.count && !can_be_listed(folder))
         refuse(search, folder, file_error());
     WORDS_EACH (name, &names) {
         const struct mem_mark mark = mem_mark();
-        const char *path = path_join(folder, *name);
-        const struct file_info info = file_info(path);
-        const char *target = info.is_link ? file_resolve(path) : NULL;
-        if (info.kind == FILE_FOLDER && !info.is_link)
-            inspect_folder(search, path, root);
-        else if (info.kind == FILE_FOLDER && target && !str_starts(path_join(target, ""), root) &&
-                 !str_starts(root, path_join(target, "")))
-            pass_over(search, path);
-        else if (info.kind == FILE_REGULAR && !(target && str_starts(target, root)))
-            inspect_file(search, path, false);
+        inspect_entry(search, path_join(folder, *name), root);
         mem_release(mark);
     }
+}
+
+/* Links to folders are not followed, and one to a file only if that is not searched anyway. */
+static void inspect_entry(struct search *search, const char *path, const char *root)
+{
+    const struct file_info info = file_info(path);
+    const char *target = info.is_link ? file_resolve(path) : NULL;
+    if (target && (is_searched(search, target) || str_starts(root, path_join(target, ""))))
+        return;
+    if (info.kind == FILE_FOLDER && !info.is_link)
+        inspect_folder(search, path, root);
+    else if (info.kind == FILE_FOLDER)
+        refuse(search, path,
+               "it is a link to a folder elsewhere, and was not searched; name it too");
+    else if (info.kind == FILE_REGULAR || (info.kind == FILE_MISSING && !info.is_link))
+        inspect_file(search, path, false);
+}
+
+static const char *root_of(const char *operand)
+{
+    const char *resolved = file_info(operand).kind == FILE_FOLDER ? file_resolve(operand) : NULL;
+    return resolved ? path_join(resolved, "") : NULL;
 }
 
 static struct gpus table_majors(const struct arch_table *table)
@@ -205,6 +233,8 @@ static bool choose_machines(const struct request *request, struct context *conte
         gpus_add(&inspector->gpus, *gpu);
     for (size_t i = 0; wanted->local && i < survey.gpus.count; i++)
         gpus_add(&inspector->gpus, survey.gpus.at[i].arch);
+    for (size_t i = 0; !driver && i < survey.gpus.count; i++)
+        gpus_add(&inspector->present, survey.gpus.at[i].arch);
     if (!driver || driver_parse(&inspector->drivers, driver, &inspector->driver))
         return true;
     say_error("--driver wants a driver's version, such as 550.54, or its CUDA version, such as "
@@ -233,12 +263,15 @@ static enum exit_status run(const struct request *request)
     struct search search = {.json = request->json};
     if (!subcommand_context(&context) || !choose_machines(request, &context, &search.inspector))
         return EXIT_UNUSABLE;
+    WORDS_EACH (path, &request->operands)
+        if (root_of(*path))
+            words_add(&search.roots, root_of(*path));
     WORDS_EACH (path, &request->operands) {
         const struct mem_mark mark = mem_mark();
-        const char *root = file_info(*path).kind == FILE_FOLDER ? file_resolve(*path) : NULL;
+        const char *root = root_of(*path);
         search.saw_folder = search.saw_folder || root;
         if (root)
-            inspect_folder(&search, *path, path_join(root, ""));
+            inspect_folder(&search, *path, root);
         else
             inspect_file(&search, *path, true);
         mem_release(mark);

@@ -108,11 +108,22 @@ bool gpu_parse(const char *string, int *number)
     return *number >= 10 && (!*rest || str_among(rest, "+ptx -real -virtual"));
 }
 
+static void read_retired(struct arch_table *table, const char *line)
+{
+    enum { TAG, FAMILY, CUDA, COLUMNS };
+    const struct words cell = words_split(line, " \t");
+    LIST_EACH (struct arch_row, row, table)
+        if (cell.count == COLUMNS && !row->tegra && str_equal(row->family, cell.at[FAMILY]))
+            (void)version_parse(cell.at[CUDA], &row->last_driver);
+}
+
 bool arch_table_parse(struct arch_table *table, const char *content)
 {
     enum { TAG, NUMBER, FIRST, LAST, KIND, RENAMED, FAMILY, COLUMNS };
     const struct words lines = words_split(content, "\r\n");
     WORDS_EACH (line, &lines) {
+        if (str_starts(*line, "retired "))
+            read_retired(table, *line);
         if (!str_starts(*line, "gpu "))
             continue;
         const struct words cell = words_split(*line, " \t");

@@ -61,6 +61,7 @@ struct arch_row {
     int number;
     struct version first; /* the toolkits that build it; `last` is zero while they still do */
     struct version last;
+    struct version last_driver; /* by its CUDA version; zero while new drivers support it */
     bool tegra;
     int renamed; /* 0 if it never was */
     const char *family;

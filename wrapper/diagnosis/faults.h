@@ -27,6 +27,8 @@ struct fault {
     const char *function; /* where it happened, or NULL */
     const char *partner;  /* the function that has the other side of a race, or NULL */
     struct words places;  /* each as file:line */
+    bool lacks_places;    /* some of its reports have a place that is not among those */
+    bool beyond_proof;    /* a race of two writes, or of more functions than are named here */
     int64_t count;        /* of the reports that it stands for */
     const char *fix;      /* if it is known better than by its kind; else NULL */
 };

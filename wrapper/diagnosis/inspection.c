@@ -22,6 +22,11 @@ struct inspection {
     const struct inventory *inventory;
 };
 
+static struct machine machine_with(const struct inspector *inspector, int gpu)
+{
+    return (struct machine){gpu, inspector->driver, gpus_contain(&inspector->present, gpu)};
+}
+
 static const char *unit_label(const struct inventory *inventory, size_t index)
 {
     const struct fat_binary *unit = &inventory->at[index];
@@ -93,6 +98,11 @@ const char *inspection_advice(const struct inspector *inspector, int gpu, enum l
     switch (loading) {
     case FAILS_DRIVER_TOO_OLD:
         return str_format("install %s, or rebuild with CUDA %d", driver, inspector->driver.major);
+    case FAILS_GPU_TOO_NEW:
+        return str_format("install %s", driver);
+    case FAILS_GPU_RETIRED:
+        return str_format("install a driver for CUDA %s, the last that supports this GPU",
+                          version_name(arch_table_find(inspector->table, gpu)->last_driver));
     case FAILS_PTX_TOO_NEW:
         return str_format("install %s, or %s", driver, rebuild_advice(inspector, gpu, "rebuild"));
     case FAILS_LEFT_OUT_OF_LINK:
@@ -142,6 +152,8 @@ static void print_failure(const struct inspection *inspection, int gpu,
         [FAILS_PTX_TOO_NEW] = "only PTX that is newer than the driver",
         [FAILS_NO_IMAGE] = "no code for this GPU",
         [FAILS_NO_IMAGE_OLD_RUNTIME] = "no code for this GPU",
+        [FAILS_GPU_TOO_NEW] = "the driver is older than this GPU",
+        [FAILS_GPU_RETIRED] = "the driver no longer supports this GPU",
         [FAILS_DRIVER_TOO_OLD] = "code from a later major CUDA version than the driver's",
     };
     const struct runtime_error error = loading_error(loading);
@@ -150,9 +162,13 @@ static void print_failure(const struct inspection *inspection, int gpu,
     print("  sm_%d: ", gpu);
     print_tinted(TINT_BAD, "fails");
     print(" with error %d, \"%s\"\n", error.number, error.message);
-    print_detail(
-        "Why:", str_format("%zu of %s %s %s: %s", count, counted((int64_t)forecast->judged, "unit"),
-                           count == 1 ? "has" : "have", causes[loading], some_of(&labels, 8)));
+    if (loading == FAILS_GPU_TOO_NEW || loading == FAILS_GPU_RETIRED)
+        print_detail("Why:", causes[loading]);
+    else
+        print_detail("Why:",
+                     str_format("%zu of %s %s %s: %s", count,
+                                counted((int64_t)forecast->judged, "unit"),
+                                count == 1 ? "has" : "have", causes[loading], some_of(&labels, 8)));
     print_detail("Fix:", inspection_advice(inspection->inspector, gpu, loading, forecast->needed));
 }
 
@@ -189,7 +205,7 @@ static void print_reach(const struct inspection *inspection)
     const struct inspector *inspector = inspection->inspector;
     struct gpus reached[LOADING_COUNT] = {0};
     LIST_EACH (const struct arch_row, row, inspector->table) {
-        const struct machine machine = {row->number, inspector->driver};
+        const struct machine machine = machine_with(inspector, row->number);
         gpus_add(
             &reached[loading_forecast(inspection->inventory, inspector->table, machine).loading],
             row->number);
@@ -273,7 +289,7 @@ bool inspection_print(const struct inspector *inspector, const char *path,
     }
     bool runs = true;
     for (size_t i = 0; codes.count && i < inspector->gpus.count; i++) {
-        const struct machine machine = {inspector->gpus.at[i], inspector->driver};
+        const struct machine machine = machine_with(inspector, inspector->gpus.at[i]);
         const struct forecast forecast = loading_forecast(inventory, inspector->table, machine);
         runs = runs && !loading_fails(forecast.loading);
         if (json)

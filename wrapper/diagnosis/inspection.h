@@ -10,7 +10,8 @@ struct inspector {
     struct driver_table drivers;
     struct gpus gpus;
     struct version
-        driver; /* the CUDA version that it supports, or zero if there is none to go by */
+        driver;          /* the CUDA version that it supports, or zero if there is none to go by */
+    struct gpus present; /* those that this very driver was seen to run */
 };
 
 /* Reads the drivers from our installed data. Empty if that cannot be read. */

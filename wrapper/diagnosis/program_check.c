@@ -132,8 +132,11 @@ static bool run_tool(struct checking *checking, const char *tool)
     result->not_shown += log.not_printed;
     if (trouble)
         words_add(&result->troubles, first ? trouble : str_format("%s: %s", tool, trouble));
+    else if (log.doubt)
+        words_add(&result->troubles, str_format("%s: %s", tool, log.doubt));
     else
         words_add(&result->tools_done, tool);
+    result->saw_program |= !trouble;
     return !ran.interrupted && !(first && trouble);
 }
 
@@ -161,17 +164,18 @@ static void keep(const struct fat_binary *found, void *context)
 static void add_forecasts(struct program_check *result, const struct check_order *order,
                           struct version driver)
 {
-    const struct inspector inspector = {order->table, installed_drivers(), result->gpus, driver};
+    const struct inspector inspector = {order->table, installed_drivers(), result->gpus, driver,
+                                        result->gpus};
     struct inventory inventory = {0};
     const char *error = NULL;
     if (binary_scan(order->program, &(struct binary_visitor){.visit = keep, .context = &inventory},
                     &error) != BINARY_READ)
         return;
     LIST_EACH (const int, gpu, &result->gpus) {
-        const struct forecast forecast =
-            loading_forecast(&inventory, order->table, (struct machine){*gpu, driver});
+        const struct forecast forecast = loading_forecast(
+            &inventory, order->table, (struct machine){*gpu, driver, .is_real = true});
         if (!loading_fails(forecast.loading) ||
-            (result->tools_done.count &&
+            (result->saw_program &&
              (result->faults.count || forecast.loading != FAILS_DRIVER_TOO_OLD)))
             continue;
         const struct runtime_error refusal = loading_error(forecast.loading);

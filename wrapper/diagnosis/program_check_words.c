@@ -53,9 +53,9 @@ void program_check_say(const struct program_check *check)
         say("  the sanitizer left out %s; check again once these are cured",
             counted(check->not_shown, "further report"));
     if (check->harmless_races)
-        say("  left out: races within a warp in %s, which lock-step makes harmless",
+        say("  left out: races within a warp in %s, where lock-step keeps the accesses in order",
             counted((int64_t)check->harmless_races, "function"));
-    if (check->program_status && check->tools_done.count)
+    if (check->program_status && check->saw_program)
         say("  the program itself ended with status %d", check->program_status);
 }
 

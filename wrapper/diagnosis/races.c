@@ -4,6 +4,7 @@
 #include "wrapper/base/path.h"
 #include "wrapper/base/system.h"
 #include "wrapper/binary/scheduling.h"
+#include "wrapper/diagnosis/race_proof.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -43,17 +44,30 @@ static bool is_nvidias(const char *path)
     return false;
 }
 
+static const char *side_of(const struct fault *race, bool partner)
+{
+    const char *function = partner && race->partner ? race->partner : race->function;
+    return function ? owner_of(function) : "?";
+}
+
+static bool is_ordered(const struct text *ptx, size_t entry, void *races)
+{
+    const struct fault *race = &((const struct faults *)races)->at[entry / 2];
+    return race->kind == FAULT_WARP_RACE && !race->beyond_proof &&
+           race_is_ordered(ptx, side_of(race, entry % 2),
+                           race->lacks_places ? &(struct words){0} : &race->places,
+                           race->partner != NULL);
+}
+
 /* Each race has two entries: its function and its partner, or else its function twice. */
-static struct schedulings schedulings_of(const struct faults *races, const struct words *files,
+static struct schedulings schedulings_of(struct faults *races, const struct words *files,
                                          const struct arch_table *table, const struct gpus *gpus)
 {
     struct schedulings functions = {0};
     bool in_warp = false;
     LIST_EACH (const struct fault, race, races) {
-        const char *function = race->function ? race->function : "?";
-        LIST_PUSH(&functions, (struct scheduled){.function = owner_of(function)});
-        LIST_PUSH(&functions, (struct scheduled){
-                                  .function = owner_of(race->partner ? race->partner : function)});
+        LIST_PUSH(&functions, (struct scheduled){.function = side_of(race, false)});
+        LIST_PUSH(&functions, (struct scheduled){.function = side_of(race, true)});
         in_warp = in_warp || race->kind == FAULT_WARP_RACE;
     }
     WORDS_EACH (file, files) {
@@ -64,7 +78,8 @@ static struct schedulings schedulings_of(const struct faults *races, const struc
         if (!stream)
             continue;
         const struct mem_mark mark = mem_mark();
-        schedulings_read(&functions, stream, info.size, table, gpus);
+        schedulings_read(&functions, stream, info.size, table, gpus,
+                         (struct ptx_judge){is_ordered, races});
         mem_release(mark);
         (void)fclose(stream);
     }
@@ -76,6 +91,16 @@ static bool only_in_lock_step(const struct scheduled *function)
     return function->in_lock_step && !function->independent;
 }
 
+static bool is_proven(const struct scheduled *function)
+{
+    return function->accepted && !function->refused;
+}
+
+static const char beyond_lock_step[] =
+    "put __syncwarp() between the accesses. Lock-step is enough only if they are volatile, lie on "
+    "one "
+    "side of each branch and are not both writes; -lineinfo and embedded PTX let check prove that";
+
 size_t races_sift(struct faults *races, const struct words *files, const struct arch_table *table,
                   const struct gpus *gpus)
 {
@@ -86,10 +111,14 @@ size_t races_sift(struct faults *races, const struct words *files, const struct 
     races->count = 0;
     for (size_t i = 0; i < count && 2 * i + 1 < functions.count; i++) {
         struct fault race = races->at[i];
-        if (race.kind == FAULT_WARP_RACE &&
-            (old_gpus || (only_in_lock_step(&functions.at[2 * i]) &&
-                          only_in_lock_step(&functions.at[2 * i + 1]))))
-            continue;
+        const struct scheduled *sides = &functions.at[2 * i];
+        const bool lock_step =
+            old_gpus || (only_in_lock_step(&sides[0]) && only_in_lock_step(&sides[1]));
+        if (race.kind == FAULT_WARP_RACE && lock_step) {
+            if (is_proven(&sides[0]) && is_proven(&sides[1]))
+                continue;
+            race.fix = beyond_lock_step;
+        }
         race.function = race.function ? readable(race.function) : NULL;
         races->at[races->count++] = race;
     }

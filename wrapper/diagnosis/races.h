@@ -6,7 +6,8 @@
 
 /*
  * Takes races whose functions have mangled names. Removes those within a warp that runs in
- * lock-step, and returns how many. The others get names for people.
+ * lock-step and provably keeps their accesses in order, and returns how many. The others get names
+ * for people.
  */
 size_t races_sift(struct faults *races, const struct words *files, const struct arch_table *table,
                   const struct gpus *gpus);

@@ -104,9 +104,14 @@ static void add_fault(struct reader *reader, struct fault fault, const char *key
     }
     struct fault *known = &faults->at[index];
     known->count += fault.count;
-    WORDS_EACH (place, &fault.places)
-        if (known->places.count < MOST_PLACES && words_add_once(&known->places, *place))
+    known->beyond_proof |= fault.beyond_proof;
+    known->lacks_places |= fault.lacks_places;
+    WORDS_EACH (place, &fault.places) {
+        if (known->places.count >= MOST_PLACES)
+            known->lacks_places = true;
+        else if (words_add_once(&known->places, *place))
             reader->keeps = true;
+    }
 }
 
 static const char *or_empty(const char *string)
@@ -181,12 +186,20 @@ static void read_race(struct reader *reader, const struct words *lines)
                           .what = in_warp ? "lanes of one warp race for shared memory"
                                           : "warps of one block race for shared memory",
                           .count = 1};
+    const bool first_writes = strstr(lines->at[0], "Write access") != NULL;
     WORDS_EACH (line, lines) {
         const char *at = strstr(*line, " access at ");
-        const struct site site = at ? device_site(at + strlen(" access at ")) : (struct site){0};
+        if (!at)
+            continue;
+        const struct site site = device_site(at + strlen(" access at "));
+        const bool is_other = fault.function && !str_equal(site.function, fault.function);
+        const bool is_third = is_other && fault.partner && !str_equal(site.function, fault.partner);
+        const bool both_write = first_writes && line != lines->at && strstr(*line, "Write access");
+        fault.beyond_proof |= is_third || both_write || !site.function;
+        fault.lacks_places |= !site.place;
         if (!fault.function)
             fault.function = site.function;
-        else if (site.function && !str_equal(site.function, fault.function))
+        else if (is_other && site.function)
             fault.partner = site.function;
         add_place(&fault, site.place);
     }
@@ -236,14 +249,34 @@ static void note_trouble(struct reader *reader, const char *trouble)
     }
 }
 
+static void note_doubt(struct reader *reader, const char *line)
+{
+    if (!reader->log.doubt) {
+        reader->log.doubt = str_format("compute-sanitizer says: %s", line);
+        reader->keeps = true;
+    }
+}
+
+/* Each process may have a summary of its own. */
+static void read_summary(struct reader *reader, const char *head, const char *summary)
+{
+    enum { MOST_ERRORS = INT32_MAX };
+    const int64_t count = number_at(summary) < MOST_ERRORS ? number_at(summary) : MOST_ERRORS;
+    if (strstr(summary, "not printed"))
+        reader->log.not_printed += count;
+    else if (strstr(summary, "skipped"))
+        note_doubt(reader, head);
+    else
+        reader->said_errors += count;
+    reader->summarised = true;
+}
+
 /* Returns whether the line was the sanitizer's word on the run itself. */
 static bool read_remark(struct reader *reader, const char *head)
 {
     const char *summary = strstr(head, " SUMMARY: ");
     if (summary) {
-        const int64_t count = number_at(summary + strlen(" SUMMARY: "));
-        *(strstr(head, "not printed") ? &reader->log.not_printed : &reader->said_errors) = count;
-        reader->summarised = true;
+        read_summary(reader, head, summary + strlen(" SUMMARY: "));
     } else if (strstr(head, "process didn't terminate successfully")) {
         reader->log.program_died = true;
     } else if (strstr(head, "terminated before first instrumented API call")) {
@@ -251,9 +284,11 @@ static bool read_remark(struct reader *reader, const char *head)
     } else if (str_starts(head, "Error: ") || str_starts(head, "Fatal") ||
                str_starts(head, "Internal Sanitizer Error")) {
         note_trouble(reader, str_format("compute-sanitizer says: %s", head));
+    } else if (str_starts(str_lower(head), "warning") || str_starts(head, "Internal Sanitizer")) {
+        note_doubt(reader, head);
     } else {
-        return str_starts(head, "Warning: ") || str_starts(head, "Info") ||
-               str_starts(head, "Target application ") || str_equal(head, "COMPUTE-SANITIZER");
+        return !*head || str_equal(head, "Target application returned an error") ||
+               str_equal(head, "COMPUTE-SANITIZER");
     }
     return true;
 }
@@ -269,8 +304,12 @@ static void read_report(struct reader *reader, const char *report)
         read = read_race;
     else if (str_starts(head, "Program hit "))
         read = read_call;
-    else if (!read_remark(reader, head) && lines.count > 1 && !char_is_space(*head))
+    else if (read_remark(reader, head))
+        read = NULL;
+    else if (lines.count > 1 && !char_is_space(*head) && !str_starts(head, "Info"))
         read = read_in_kernel;
+    else
+        note_doubt(reader, str_trim(head));
     if (read) {
         reader->reports++;
         read(reader, &lines);
@@ -301,5 +340,8 @@ struct sanitizer_log sanitizer_log_read(FILE *stream)
     if (reader.said_errors && !reader.reports)
         note_trouble(&reader, "compute-sanitizer reported errors in words that we do not know; run "
                               "it yourself to see them");
+    /* The errors that a sound program may meet are reports too, so none should be missing. */
+    if (!reader.log.faults.count && reader.said_errors > reader.reports + reader.log.not_printed)
+        note_doubt(&reader, "it found more errors than its log shows");
     return reader.log;
 }
