@@ -3,6 +3,7 @@
 #include "wrapper/base/display.h"
 #include "wrapper/base/map.h"
 #include "wrapper/base/path.h"
+#include "wrapper/diagnosis/secrets.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -136,7 +137,8 @@ static bool take_words(struct repair *repair, const struct changes *changes)
 
 static void describe_repair(struct cache *cache, struct repair *repair)
 {
-    const struct record record = log_fetch(cache, repair->id);
+    struct record record = log_fetch(cache, repair->id);
+    secrets_mask(&record);
     repair->unit = unit_in_project(record.project, record.cwd, record.unit);
     repair->is_warning =
         !take_words(repair, &record.changes) && take_words(repair, &record.warnings);

@@ -2,6 +2,7 @@
 
 #include "wrapper/base/json.h"
 #include "wrapper/base/system.h"
+#include "wrapper/diagnosis/secrets.h"
 
 #include <stdlib.h>
 
@@ -57,7 +58,8 @@ static bool read_timeline(struct timeline *timeline, struct cache *cache, struct
     const bool read = log_each_brief(cache, &filter, note_id, &ids);
     struct lanes lanes = {0};
     for (size_t i = ids.count; i-- > 0;) {
-        const struct record record = log_fetch(cache, ids.at[i]);
+        struct record record = log_fetch(cache, ids.at[i]);
+        secrets_mask(&record);
         if (record.stages.count)
             qsort(record.stages.at, record.stages.count, sizeof(struct span), by_start);
         if (record.id)
@@ -233,7 +235,6 @@ static void trace_call(struct tracer *tracer, const struct placed_call *call,
     begin_event(tracer, "X", "call", unit, track, record->start_us, record->duration_us);
     json_number(json, "id", record->id);
     json_string(json, "outcome", outcome_name(record->outcome));
-    json_string(json, "command", words_quote(&record->argv));
     end_event(tracer);
     LIST_EACH (const struct crash, crash, &record->crashes) {
         begin_event(tracer, "i", "crash", str_format("crash of %s", stage_describe(crash->stage)),
