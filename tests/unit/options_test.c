@@ -6,9 +6,10 @@ TEST(every_option_with_a_trait_is_found)
 {
     const struct words effects = words_split(
         "-o -odir -MD -MMD -MF -MT -MQ -MP -keep -keep-dir -save-temps -time -run -run-args", " ");
-    const struct words phases = words_split("-E -M -MM -S -c -cubin -cuda -dc -dlink -dw -fatbin "
-                                            "-lib -link -ltoir -nodlink -optix-ir -ptx",
-                                            " ");
+    const struct words phases =
+        words_split("-E -M -MM -S -c -cubin -cuda -dc -dlink -dw -fatbin "
+                    "-lib -link -ltoir -nodlink -optix-ir -ptx -tilebc -tilecubin -tilefatbin",
+                    " ");
     WORDS_EACH (name, &effects)
         assert_true(option_traits(*name) & OPTION_SIDE_EFFECT);
     WORDS_EACH (name, &phases)
@@ -25,6 +26,14 @@ TEST(an_option_that_the_toolkit_may_lack_is_known_only_from_its_help)
     assert_non_null(options_find(&listed, "--ltoir", 7));
 }
 
+TEST(tile_code_is_made_for_one_target_as_other_code_is)
+{
+    assert_int_equal(option_traits("-tilecubin"), option_traits("-cubin"));
+    assert_int_equal(option_traits("-tilebc"), option_traits("-ptx"));
+    assert_int_equal(option_traits("-tilefatbin"), option_traits("-fatbin"));
+    assert_int_equal(option_traits("-tile-only"), 0);
+}
+
 TEST(an_escaped_field_comes_back_whole)
 {
     const struct words fields = WORDS("", "a\tb\nc", "%09", "%250a%", "%\n");
@@ -39,6 +48,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_option_with_a_trait_is_found),
         cmocka_unit_test(an_option_that_the_toolkit_may_lack_is_known_only_from_its_help),
+        cmocka_unit_test(tile_code_is_made_for_one_target_as_other_code_is),
         cmocka_unit_test(an_escaped_field_comes_back_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -128,6 +128,25 @@ const char *unit_name(const struct unit *unit, const struct command *command)
     return output ? output : "the link";
 }
 
+static const char *output_suffix(const struct command *command)
+{
+    static const struct {
+        const char *option;
+        const char *suffix;
+    } phases[] = {{"-ptx", ".ptx"},
+                  {"-optix-ir", ".optixir"},
+                  {"-ltoir", ".ltoir"},
+                  {"-cubin", ".cubin"},
+                  {"-fatbin", ".fatbin"},
+                  {"-tilebc", ".tilebc"},
+                  {"-tilecubin", ".tile.cubin"},
+                  {"-tilefatbin", ".tile.fatbin"}};
+    for (size_t i = 0; i < COUNT_OF(phases); i++)
+        if (command_has(command, phases[i].option))
+            return phases[i].suffix;
+    return platform.object_suffix;
+}
+
 struct words unit_outputs(const struct unit *unit, const struct command *command)
 {
     const char *folder = command_value(command, "-odir");
@@ -140,10 +159,7 @@ struct words unit_outputs(const struct unit *unit, const struct command *command
     } else if (unit->mode == MODE_DEVICE_LINK) {
         words_add(&names, str_format("a_dlink%s", platform.object_suffix));
     } else if (unit->mode != MODE_PREPROCESS) {
-        const char *suffix = command_has(command, "-ptx")      ? ".ptx"
-                             : command_has(command, "-cubin")  ? ".cubin"
-                             : command_has(command, "-fatbin") ? ".fatbin"
-                                                               : platform.object_suffix;
+        const char *suffix = output_suffix(command);
         WORDS_EACH (source, &unit->sources)
             words_add(&names, str_format("%s%s", path_stem(*source), suffix));
     }

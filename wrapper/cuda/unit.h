@@ -18,7 +18,7 @@ enum input_kind input_kind_of(const char *path);
 enum mode {
     MODE_INFORM,      /* --version, --help, or no input at all */
     MODE_PREPROCESS,  /* -E, -M */
-    MODE_VIRTUAL,     /* -ptx, -ltoir, -optix-ir: for one virtual architecture */
+    MODE_VIRTUAL,     /* -ptx, -ltoir, -optix-ir, -tilebc: for one virtual architecture */
     MODE_CUBIN,       /* for one real architecture */
     MODE_COMPILE,     /* -c, -dc, -fatbin, -lib */
     MODE_DEVICE_LINK, /* -dlink */
