@@ -31,6 +31,34 @@ test_npp_calls_that_only_the_link_would_miss() {
     refuses npp-unrepaired "${NPP[@]}" set.o -lnppidei -lnppc
 }
 
+test_npp_stores_a_size_in_an_int() {
+    need_npp
+    cat >size.c <<'END'
+#include <npp.h>
+int main(void)
+{
+    NppStreamContext context = {0, 0, 4, 2048, 1024};
+    struct { int size, neighbour; } both = {0, 77};
+    size_t wide[2] = {~(size_t)0, 0};
+    const NppiSize image = {64, 64};
+    return nppiSumGetBufferHostSize_8u_C1R_Ctx(image, wide, context) ||
+           nppiSumGetBufferHostSize_8u_C1R_Ctx(image, SIZE, context) || both.size != (int)*wide || both.neighbour != 77;
+}
+END
+    local language
+    for language in c c++; do
+        ok nvcc-safe "${NPP[@]}" -x $language -DSIZE='&both.size' size.c -lnppist -lnppc -o program
+        expect_rule npp-int-size
+        expect_no_err warning
+        ok ./program
+    done
+    ok nvcc-safe -Inpp -DSIZE=wide -c size.c
+    expect_equal "$(last_rules)" ''
+    sed 's/_Ctx//; s/, context)/)/' size.c >plain.c
+    ok nvcc-safe -Inpp -DSIZE='&both.size' -Xcompiler -Werror -c plain.c
+    expect_rules 'npp-calls npp-int-size'
+}
+
 test_npp_names_that_are_left_alone() {
     need_npp
     cat >own.cpp <<'END'

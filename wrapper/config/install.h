@@ -4,6 +4,9 @@
 
 #define NVCC_SAFE_VERSION "0.1.0"
 
+/* Shadow toolkits lie in this folder of the user's data. */
+#define SHADOW_FOLDER "/nvcc-safe/toolkits/"
+
 /* share/nvcc-safe/NAME */
 const char *install_data(const char *name);
 /* lib/nvcc-safe/NAME */

@@ -1,6 +1,7 @@
 #include "wrapper/plan/edits.h"
 
 #include "wrapper/base/path.h"
+#include "wrapper/config/install.h"
 #include "wrapper/edit/edit.h"
 #include "wrapper/plan/age.h"
 
@@ -21,7 +22,9 @@ static unsigned inputs_of(const struct plan *plan, const struct plan_input *inpu
     if (unit->probe || unit->mode == MODE_PREPROCESS ||
         (input->driver == DRIVER_NVCC && !input->toolkit->supervised))
         return 0;
-    unsigned inputs = unit->mode == MODE_LINK && mentions(&plan->command, "nvrtc") ? READS_LINK : 0;
+    const bool link_has_cue =
+        mentions(&plan->command, "nvrtc") || mentions(&plan->command, SHADOW_FOLDER);
+    unsigned inputs = unit->mode == MODE_LINK && link_has_cue ? READS_LINK : 0;
     if (unit->has_cuda_source && input->driver == DRIVER_NVCC)
         inputs |= READS_HOST_PASS | READS_DEVICE_PASS | READS_PTX;
     const bool has_host_code =

@@ -7,6 +7,7 @@
 #include "wrapper/shim/editing.h"
 #include "wrapper/shim/link_copies.h"
 #include "wrapper/shim/nvrtc_link.h"
+#include "wrapper/shim/run_paths.h"
 
 #include <string.h>
 
@@ -252,6 +253,8 @@ struct process_end host_steps_run(const struct briefing *briefing, const struct 
             edited.argv = compile_apart(&edited, scratch, output);
         edited.argv = commons_merge(&edited.argv, scratch);
     }
+    if (links && words_contain(&briefing->edits, RULE_REAL_RUN_PATH))
+        edited.argv = run_paths_made_real(briefing, &edited.argv);
     if (links && words_contain(&briefing->edits, RULE_OLD_NVRTC))
         edited.argv = nvrtc_link_words(briefing, &edited, scratch);
     const struct process_end end =

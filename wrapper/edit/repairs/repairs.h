@@ -12,6 +12,7 @@ typedef void edit_function(struct edit_subject *subject, struct results *results
 edit_function repair_lost_members;
 edit_function repair_named_symbols;
 edit_function repair_npp_calls;
+edit_function repair_npp_sizes;
 edit_function repair_stub_namespaces;
 edit_function repair_sync_depth;
 edit_function repair_overloaded_shuffles;
