@@ -22,4 +22,14 @@ endif()
 # Forced, since a build folder that kept another compiler would pass us by in silence. To choose the
 # real toolkit, set NVCC_SAFE_NVCC.
 set(CMAKE_CUDA_COMPILER "${_nvcc_safe_root}/bin/nvcc" CACHE FILEPATH "CUDA compiler" FORCE)
-set(CUDA_TOOLKIT_ROOT_DIR "${_nvcc_safe_root}" CACHE PATH "Toolkit location" FORCE)
+set(CUDA_NVCC_EXECUTABLE "${_nvcc_safe_root}/bin/nvcc" CACHE FILEPATH "The CUDA compiler" FORCE)
+# FindCUDA drops that entry when the toolkit changes. Today's then reads the environment, and a
+# project's older copy the plain variable.
+set(ENV{CUDA_NVCC_EXECUTABLE} "${_nvcc_safe_root}/bin/nvcc")
+set(CUDA_NVCC_EXECUTABLE "${_nvcc_safe_root}/bin/nvcc")
+set(CUDAToolkit_NVCC_EXECUTABLE "${_nvcc_safe_root}/bin/nvcc" CACHE FILEPATH "The CUDA compiler" FORCE)
+
+# Libraries come from the real toolkit, since their folders end up in the run paths of programs.
+execute_process(COMMAND "${_nvcc_safe_prefix}/bin/nvcc-safe" toolkit --real
+    OUTPUT_VARIABLE _nvcc_safe_real OUTPUT_STRIP_TRAILING_WHITESPACE)
+set(CUDA_TOOLKIT_ROOT_DIR "${_nvcc_safe_real}" CACHE PATH "Toolkit location" FORCE)

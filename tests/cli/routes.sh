@@ -105,6 +105,60 @@ test_the_toolchain_file_with_the_cuda_language() {
     build_with_cmake language -DCMAKE_TOOLCHAIN_FILE="$BUILD/share/nvcc-safe/nvcc-safe.cmake"
 }
 
+# expect_real_run_path PROGRAM
+expect_real_run_path() {
+    local path
+    path=$(readelf -d "$1" | sed -n 's/.*R[UN]*PATH.*\[\(.*\)\]/\1/p')
+    [[ $path != *"$HOME"* && -e ${path%%:*}/libcudart.so ]] || fail "the run path of $1 is '$path'"
+}
+
+test_an_installed_program_does_not_need_the_shadow() {
+    cmake_at_least 3.17 || skip "FindCUDAToolkit came with CMake 3.17"
+    ! toolkit_is_packaged || skip "a packaged toolkit's libraries need no run path"
+    help_findcuda
+    echo 'int main() {}' >app.cpp
+    cat >CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.17)
+project(site ${LANGUAGES})
+add_executable(app app.cpp)
+if(CMAKE_CUDA_COMPILER_LOADED)
+    find_package(CUDAToolkit REQUIRED)
+    target_link_libraries(app CUDA::cudart)
+else()
+    find_package(CUDA REQUIRED)
+    target_link_libraries(app ${CUDA_CUDART_LIBRARY})
+endif()
+install(TARGETS app)
+END
+    local route
+    for route in "CXX -DCMAKE_TOOLCHAIN_FILE=$BUILD/share/nvcc-safe/nvcc-safe.cmake" \
+        "CXX;CUDA -DCMAKE_CUDA_COMPILER=$(nvcc-safe toolkit)/bin/nvcc"; do
+        rm -rf build site
+        ok "$CMAKE" -B build -DLANGUAGES="${route%% *}" "${route#* }" -DCMAKE_INSTALL_PREFIX="$PWD/site" \
+            -DCMAKE_INSTALL_RPATH_USE_LINK_PATH=ON
+        ok "$CMAKE" --build build --target install
+        expect_real_run_path site/bin/app
+    done
+}
+
+test_a_link_gets_the_real_toolkit_in_its_run_path() {
+    local shadow real libraries
+    shadow=$(nvcc-safe toolkit) real=$(nvcc-safe toolkit --real)
+    libraries=$shadow/lib64
+    [[ -e $libraries/libcudart.so ]] || libraries=$shadow/lib
+    [[ -e $libraries/libcudart.so ]] || skip "this toolkit's libraries lie elsewhere"
+    echo 'int main(void) { return 0; }' | cc -x c -c - -o main.o
+    ok "$shadow/bin/nvcc" main.o -Xlinker -rpath -Xlinker "$libraries" -o apart
+    expect_rule real-run-path
+    expect_real_run_path apart
+    ok nvcc-safe run -- cc main.o "-Wl,-rpath=$libraries:/opt/own:$libraries/stubs" -lcudart -L"$libraries" -o joined
+    expect_real_run_path joined
+    NVCC_SAFE_SKIP=real-run-path ok nvcc-safe main.o -Xlinker "-rpath,$libraries" -o kept
+    grep -qF "$libraries" kept
+    ok nvcc-safe main.o -L"$libraries" -Xlinker "-rpath,$real/lib" -o right
+    expect_no_err
+}
+
 test_launcher_builds_the_example() {
     cmake_at_least 3.17 || skip "an old CMake device-links every program, and not through the launcher"
     need ninja

@@ -5,6 +5,7 @@
 #include "wrapper/base/system.h"
 #include "wrapper/call/compiler_cache.h"
 #include "wrapper/cuda/quoting.h"
+#include "wrapper/survey/cmake_question.h"
 #include "wrapper/survey/shadow.h"
 
 #include <string.h>
@@ -19,9 +20,14 @@ static struct process start_of_command(const struct call *call, const struct pla
     struct process process = {.argv = WORDS(compiler->path),
                               .program = compiler->path,
                               .environment = compiler_environment(compiler)};
+    if (command_has(&plan->command, "-V"))
+        cmake_question_expect(call->context.cache);
     if (!command_has(&plan->command, "-v") && !command_has(&plan->command, "-dryrun"))
         return process;
     const bool asks_for_root = words_contain(&call->invocation.arguments, "__cmake_determine_cuda");
+    if (plan->unit.probe == PROBE_IDENTITY &&
+        !(asks_for_root && cmake_question_needs_shadow(call->context.cache)))
+        return process;
     const char *shadow = compiler->shadow;
     if (!shadow && asks_for_root && str_equal(path_program(call->invocation.name), "nvcc")) {
         const char *error = NULL;

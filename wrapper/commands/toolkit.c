@@ -7,7 +7,6 @@
 
 static enum exit_status run(const struct request *request)
 {
-    (void)request;
     struct context context;
     if (!subcommand_context(&context))
         return EXIT_UNUSABLE;
@@ -19,7 +18,8 @@ static enum exit_status run(const struct request *request)
         const struct toolkit toolkit =
             compiler_toolkit(&compiler, context_open_cache(&context, CACHE_FOR_BUILD));
         cache_close(context.cache);
-        root = shadow_make(compiler.path, &toolkit, &error);
+        root = request_value(request, "--real") ? shadow_real_root(compiler.path, &toolkit, &error)
+                                                : shadow_make(compiler.path, &toolkit, &error);
     }
     if (!root) {
         say_error("%s", error);
@@ -32,8 +32,10 @@ static enum exit_status run(const struct request *request)
 
 const struct subcommand toolkit_command = {
     .name = "toolkit",
-    .synopsis = "",
+    .synopsis = "[--real]",
     .summary = "Print a folder to use as CUDA_HOME, whose bin/nvcc is nvcc-safe",
-    .details = "It holds links to the real toolkit. `clean` leaves it alone.\n",
+    .details = "  --real   print the real toolkit's folder, as for a run path\n\n"
+               "It holds links to the real toolkit. `clean` leaves it alone.\n",
+    .switches = "--real",
     .run = run,
 };

@@ -3,6 +3,7 @@
 #include "wrapper/base/file.h"
 #include "wrapper/base/path.h"
 #include "wrapper/base/system.h"
+#include "wrapper/config/install.h"
 
 /* A link beside each of a shadow's nvcc links, to the compiler that it stands for. */
 #define REAL_LINK ".nvcc-safe-real"
@@ -57,12 +58,21 @@ static bool mirror(const char *real, const char *shadow, const char *real_nvcc)
     return true;
 }
 
+const char *shadow_real_root(const char *real_nvcc, const struct toolkit *toolkit,
+                             const char **error)
+{
+    /* A script named nvcc may lie far from its toolkit. */
+    const char *bin =
+        file_resolve(toolkit->root ? path_join(toolkit->root, "bin") : path_parent(real_nvcc));
+    if (bin && (platform.windows || leads_to_nvcc(bin)))
+        return path_parent(bin);
+    *error = str_format("%s is not a toolkit's bin/nvcc", real_nvcc);
+    return NULL;
+}
+
 const char *shadow_make(const char *real_nvcc, const struct toolkit *toolkit, const char **error)
 {
     const char *data = system_folder(FOLDER_DATA);
-    const char *folder = file_resolve(path_parent(real_nvcc));
-    /* A script named nvcc may lie far from its toolkit. */
-    const char *bin = toolkit->root ? file_resolve(path_join(toolkit->root, "bin")) : folder;
     if (platform.windows) {
         *error = "a shadow toolkit is made of symbolic links, so there is none on Windows; name "
                  "nvcc-safe.exe as the compiler, as the manual's page windows.md shows";
@@ -72,15 +82,14 @@ const char *shadow_make(const char *real_nvcc, const struct toolkit *toolkit, co
         *error = "there is no folder for a shadow toolkit: set HOME or XDG_DATA_HOME";
         return NULL;
     }
-    if (!bin || !folder || !leads_to_nvcc(bin)) {
-        *error = str_format("%s is not a toolkit's bin/nvcc", real_nvcc);
+    const char *root = shadow_real_root(real_nvcc, toolkit, error);
+    const char *folder = file_resolve(path_parent(real_nvcc));
+    if (!root)
         return NULL;
-    }
-    const char *root = path_parent(bin);
-    const char *compiler = path_join(folder, path_name(real_nvcc));
+    const char *compiler = folder ? path_join(folder, path_name(real_nvcc)) : real_nvcc;
     const uint64_t hash =
         hash_string(hash_string(hash_string(HASH_START, root), compiler), system_self());
-    const char *shadow = path_join(data, str_format("nvcc-safe/toolkits/%.8s/%s", hash_name(hash),
+    const char *shadow = path_join(data, str_format("%s%.8s/%s", &SHADOW_FOLDER[1], hash_name(hash),
                                                     *path_name(root) ? path_name(root) : "cuda"));
     if (mirror(root, shadow, compiler))
         return shadow;

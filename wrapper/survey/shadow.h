@@ -10,6 +10,10 @@
 /* Makes it, or brings it up to date. Returns its root, or NULL with *error set. */
 const char *shadow_make(const char *real_nvcc, const struct toolkit *toolkit, const char **error);
 
+/* The root of the toolkit that it would stand for, or NULL with *error set. */
+const char *shadow_real_root(const char *real_nvcc, const struct toolkit *toolkit,
+                             const char **error);
+
 /* If the path is a shadow toolkit's nvcc, the real one behind it. Otherwise NULL. */
 const char *shadow_real_nvcc(const char *path);
 
