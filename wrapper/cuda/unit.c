@@ -158,6 +158,8 @@ struct words unit_outputs(const struct unit *unit, const struct command *command
         words_add(&names, *platform.program_suffix ? "a.exe" : "a.out");
     } else if (unit->mode == MODE_DEVICE_LINK) {
         words_add(&names, str_format("a_dlink%s", platform.object_suffix));
+    } else if (command_has(command, "-lib")) {
+        words_add(&names, platform.windows ? "a.lib" : "a.a");
     } else if (unit->mode != MODE_PREPROCESS) {
         const char *suffix = output_suffix(command);
         WORDS_EACH (source, &unit->sources)
