@@ -137,7 +137,10 @@ static const char *output_suffix(const struct command *command)
                   {"-optix-ir", ".optixir"},
                   {"-ltoir", ".ltoir"},
                   {"-cubin", ".cubin"},
-                  {"-fatbin", ".fatbin"}};
+                  {"-fatbin", ".fatbin"},
+                  {"-tilebc", ".tilebc"},
+                  {"-tilecubin", ".tile.cubin"},
+                  {"-tilefatbin", ".tile.fatbin"}};
     for (size_t i = 0; i < COUNT_OF(phases); i++)
         if (command_has(command, phases[i].option))
             return phases[i].suffix;
