@@ -18,7 +18,7 @@ ENTRY_POINTS = wrapper/main.c wrapper/shim/shim_main.c
 PORTABLE_SOURCES = $(filter-out $(ENTRY_POINTS) wrapper/base/%,$(wildcard cache/*.c rules/*.c wrapper/*/*.c wrapper/edit/repairs/*.c))
 SOURCES = $(BASE_SOURCES) $(PORTABLE_SOURCES) $(addprefix wrapper/base/posix/,library.c $(EXPLAIN_SOURCE))
 SHIM_SOURCES = $(BASE_SOURCES) wrapper/base/posix/explain_plain.c \
-	$(wildcard $(addprefix wrapper/,cuda/*.c binary/*.c edit/*.c edit/repairs/*.c shim/*.c))
+	$(wildcard $(addprefix wrapper/,cuda/*.c binary/*.c syntax/*.c ptx/*.c edit/*.c edit/repairs/*.c shim/*.c))
 
 # The shim is linked statically, so it cannot have what loads a library.
 SHIM_SOURCES := $(filter-out wrapper/binary/package.c wrapper/binary/scheduling.c,$(SHIM_SOURCES))

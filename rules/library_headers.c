@@ -3,7 +3,7 @@
 #include "wrapper/base/file.h"
 #include "wrapper/base/path.h"
 #include "wrapper/cuda/quoting.h"
-#include "wrapper/edit/lexer.h"
+#include "wrapper/syntax/lexer.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "rules/pack.h"
 
-#include "rules/doubts.h"
+#include "rules/rule_warnings.h"
 #include "wrapper/base/file.h"
 #include "wrapper/base/path.h"
 #include "wrapper/base/system.h"
@@ -44,7 +44,7 @@ static const char *read_conditions(struct rules *rules, struct rule_file *pack, 
     if (pack->origin == RULES_SHIPPED)
         return NULL;
     LIST_EACH (const struct ini_entry, entry, &ini)
-        (void)doubts_of_entry(&rules->doubts, entry);
+        (void)warnings_about_entry(&rules->warnings, entry);
     error = patterns_check(&conditions->companions);
     return error ? error : patterns_check(&conditions->vetoes);
 }

@@ -1,6 +1,6 @@
 #include "rules/rulebook.h"
 
-#include "rules/doubts.h"
+#include "rules/rule_warnings.h"
 #include "wrapper/base/path.h"
 
 #include <string.h>
@@ -152,7 +152,7 @@ static const char *add_parsed(struct rules *rules, const struct rule_file *file,
     struct rule *rule = mem_alloc(sizeof *rule);
     if ((cause = rule_parse(rule, file, section, count)))
         return cause;
-    doubts_of_rule(&rules->doubts, rule, rule_in(earlier));
+    warnings_about_rule(&rules->warnings, rule, rule_in(earlier));
     const struct rule_slot slot = {
         .name = rule->name, .file = file, .rule = rule, .line = rule->place.line};
     if (earlier && earlier->rule)
@@ -174,7 +174,7 @@ bool rules_add_file(struct rules *rules, const struct rule_file *file, struct te
     if (!ini_parse(&ini, file->path, content, error))
         return false;
     LIST_EACH (const struct ini_entry, entry, &ini)
-        if ((*error = doubts_of_entry(&rules->doubts, entry)))
+        if ((*error = warnings_about_entry(&rules->warnings, entry)))
             return false;
     for (size_t next = 0, count = 0; next < ini.count; next += count + 1) {
         count = values_after(&ini, next);

@@ -10,7 +10,7 @@
 /* All zeros is the empty book. */
 struct rules {
     struct LIST(struct rule_slot) slots;
-    struct words doubts; /* "file:line: ..." for what a user's file surely does not mean */
+    struct words warnings; /* "file:line: ..." for what a user's file surely does not mean */
     /* Of the call. While they are NULL, only `skip` turns a rule off. */
     const struct circumstances *circumstances;
 };

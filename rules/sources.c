@@ -1,7 +1,7 @@
 #include "rules/sources.h"
 
 #include "wrapper/base/file.h"
-#include "wrapper/edit/lexer.h"
+#include "wrapper/syntax/lexer.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* The lexer of C and C++, and all that reads source with it. */
 #include "tests/fuzz/fuzz.h"
 #include "tests/unit/subjects.h"
-#include "wrapper/edit/header_macros.h"
 #include "wrapper/edit/nvrtc_uses.h"
 #include "wrapper/edit/signs.h"
+#include "wrapper/syntax/header_macros.h"
 
 /* Tokens are never empty, and follow each other inside the text, which needs no NUL after it. */
 static void check_tokens(const uint8_t *data, size_t size)

@@ -1,8 +1,8 @@
 #include "tests/unit/check.h"
-#include "wrapper/edit/arch_tests.h"
-#include "wrapper/edit/header_macros.h"
 #include "wrapper/edit/result.h"
-#include "wrapper/edit/source.h"
+#include "wrapper/syntax/arch_tests.h"
+#include "wrapper/syntax/header_macros.h"
+#include "wrapper/syntax/source.h"
 
 static const char *lexed(const char *code)
 {

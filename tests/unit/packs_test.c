@@ -1,4 +1,4 @@
-/* Conditions, firings and doubts of rules, and the shipped packs as a call reads them. */
+/* Conditions, firings and warnings of rules, and the shipped packs as a call reads them. */
 #include "rules/judge.h"
 #include "rules/pack.h"
 #include "rules/sources.h"
@@ -95,8 +95,8 @@ TEST(shipped_packs_have_their_headers_and_no_slip)
                 action->own_headers.count != action->operands.count)
                 fail_msg("the pack of %s lacks its header", (*rule)->name);
     /* These packs are where the builtins are declared. */
-    WORDS_EACH (doubt, &rules.doubts)
-        assert_contains(*doubt, "has no builtin named");
+    WORDS_EACH (warning, &rules.warnings)
+        assert_contains(*warning, "has no builtin named");
 }
 
 TEST(slips_are_placed_and_what_only_looks_like_one_is_not)
@@ -116,13 +116,13 @@ TEST(slips_are_placed_and_what_only_looks_like_one_is_not)
          NULL},
         {"action = add -g\n[lock-step]\nreason = r\naction = builtin", NULL},
     };
-    const size_t shipped = shipped_rules().doubts.count;
+    const size_t shipped = shipped_rules().warnings.count;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const struct words doubts =
-            world_with(str_format("[a]\nreason = r\n%s", cases[i][0]))->rules.doubts;
-        assert_int_equal(doubts.count, shipped + (cases[i][1] != NULL));
+        const struct words warnings =
+            world_with(str_format("[a]\nreason = r\n%s", cases[i][0]))->rules.warnings;
+        assert_int_equal(warnings.count, shipped + (cases[i][1] != NULL));
         if (cases[i][1])
-            assert_contains(doubts.at[shipped], cases[i][1]);
+            assert_contains(warnings.at[shipped], cases[i][1]);
     }
 }
 

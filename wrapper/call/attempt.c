@@ -46,7 +46,7 @@ static void tell_of_overdue_stages(const void *context)
         if (!plan->unit.probe && words_add_once(watch->told, stage_describe(*stage)))
             say("%s has worked on %s for %s. %s", stage_describe(*stage),
                 unit_name(&plan->unit, &plan->command),
-                duration_name((int64_t)briefing_patience_ms(timeout) * 1000),
+                duration_name((int64_t)shim_options_patience_ms(timeout) * 1000),
                 timeout ? str_format("It counts as hung after %d s", timeout)
                         : "If it hangs, NVCC_SAFE_TIMEOUT=SECONDS ends it, tries it again and "
                           "keeps a reproducer");
@@ -58,7 +58,7 @@ static struct supervision supervise(const struct runner *runner)
     if (!runner->launch.supervised)
         return (struct supervision){0};
     const struct words outputs = unit_outputs(&plan->unit, &plan->command);
-    return supervision_begin(&(struct briefing){
+    return supervision_begin(&(struct shim_options){
         .nvcc = runner->call->compiler.path,
         .users_program = plan->unit.runs_program && outputs.count ? outputs.at[0] : NULL,
         .slots = {plan->slots, runner->call->input.job_server},
@@ -108,7 +108,7 @@ static struct verdict run_once(void *context, enum gate_company company, const c
     process.streams = STREAMS_HELD;
     const struct watch watch = {runner, &supervision, &(struct words){0}};
     process.context = &watch;
-    process.patience_ms = briefing_patience_ms(runner->call->context.settings.timeout_seconds);
+    process.patience_ms = shim_options_patience_ms(runner->call->context.settings.timeout_seconds);
     process.when_overdue = tell_of_overdue_stages;
     if (plan->unit.runs_program) {
         /* Unsupervised, there is no telling when the compiler ends and the program begins. */

@@ -4,7 +4,7 @@
 
 #include "wrapper/config/context.h"
 #include "wrapper/plan/plan.h"
-#include "wrapper/survey/real_nvcc.h"
+#include "wrapper/toolchain/real_nvcc.h"
 
 struct invocation {
     const char *name;        /* our argv[0] */

@@ -25,7 +25,7 @@ static const char *rule_needed_by_source(const struct call *call)
     const struct words words = command_words(&plan.command);
     struct words arguments = WORDS("-E");
     words_extend(&arguments, &words);
-    const struct process process = compiler_errand(&call->compiler, &arguments);
+    const struct process process = compiler_query(&call->compiler, &arguments);
 
     struct output output = {0};
     struct text source = {0};

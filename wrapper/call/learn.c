@@ -2,8 +2,8 @@
 
 #include "wrapper/call/withdraw.h"
 #include "wrapper/edit/edit.h"
-#include "wrapper/survey/host_compiler.h"
 #include "wrapper/survey/own_copies.h"
+#include "wrapper/toolchain/host_compiler.h"
 
 #include <string.h>
 

@@ -4,8 +4,8 @@
 #include "wrapper/base/file.h"
 #include "wrapper/base/helper.h"
 #include "wrapper/base/path.h"
-#include "wrapper/call/errand.h"
 #include "wrapper/call/learn.h"
+#include "wrapper/call/query.h"
 #include "wrapper/survey/build.h"
 
 #include <string.h>
@@ -48,7 +48,7 @@ static bool is_strict_cxx(const struct plan *plan)
 
 static bool can_look(const struct call *call, const struct plan *plan)
 {
-    /* The host compiler would write such files for the errand too, and under other names. */
+    /* The host compiler would write such files for the query too, and under other names. */
     const bool leaves_files =
         has_host_flag(&plan->command, "-M") || has_host_flag(&plan->command, "-save-temps") ||
         (call->input.driver != DRIVER_NVCC && command_has(&plan->command, "-save-temps"));
@@ -85,13 +85,13 @@ static struct process_end preprocess(const struct call *call, const struct plan 
                                      struct text *unit, struct output *output)
 {
     const char *path = file_temporary_name(".ii");
-    struct words arguments = errand_options(&plan->command, TARGETS_LEFT_OUT);
+    struct words arguments = query_options(&plan->command, TARGETS_LEFT_OUT);
     const struct words pass =
         plan->unit.has_cuda_source ? device_pass_options(call, plan) : (struct words){0};
     const struct words question = WORDS("-E", "-o", path, plan->unit.sources.at[0]);
     words_extend(&arguments, &pass);
     words_extend(&arguments, &question);
-    const struct process process = compiler_errand(&call->compiler, &arguments);
+    const struct process process = compiler_query(&call->compiler, &arguments);
     const struct process_end end = helper_run(&process, output);
     if (process_succeeded(&end))
         (void)file_read(path, PREPROCESSED_LIMIT, unit);
@@ -154,7 +154,7 @@ bool look_ahead(struct call *call, struct plan *plan, struct remembered *memory)
     for (int i = 0; again && i < MOST_MISSING_HEADERS; i++) {
         struct output output = {0};
         const struct process_end end = preprocess(call, plan, &unit, &output);
-        /* Any other failure may be the errand's own. */
+        /* Any other failure may be the query's own. */
         again = end.ending == ENDED_EXIT && end.status &&
                 strstr(output_head(&output, STREAM_ERR), "No such file or directory") &&
                 learn_from(call, plan, &output);

@@ -6,7 +6,7 @@
 #include "wrapper/call/compiler_cache.h"
 #include "wrapper/cuda/quoting.h"
 #include "wrapper/survey/cmake_question.h"
-#include "wrapper/survey/shadow.h"
+#include "wrapper/toolchain/shadow.h"
 
 #include <string.h>
 

@@ -4,10 +4,10 @@
 #include "wrapper/base/helper.h"
 #include "wrapper/base/path.h"
 #include "wrapper/base/system.h"
-#include "wrapper/call/errand.h"
 #include "wrapper/call/influences.h"
+#include "wrapper/call/query.h"
 #include "wrapper/config/install.h"
-#include "wrapper/survey/host_compiler.h"
+#include "wrapper/toolchain/host_compiler.h"
 
 #include <string.h>
 
@@ -220,11 +220,11 @@ static struct words files_read_by(const struct call *call, const struct plan *pl
         words_extend(&files, listed);
         return files;
     }
-    struct words common = errand_options(&plan->command, TARGETS_KEPT);
+    struct words common = query_options(&plan->command, TARGETS_KEPT);
     words_add(&common, "-M");
     struct words files = {0};
     WORDS_EACH (source, &plan->unit.sources) {
-        struct process process = compiler_errand(&call->compiler, &common);
+        struct process process = compiler_query(&call->compiler, &common);
         words_add(&process.argv, *source);
         struct output output = {0};
         const struct process_end end = helper_run(&process, &output);

@@ -4,16 +4,16 @@
 #include "wrapper/base/system.h"
 #include "wrapper/config/hook.h"
 
-struct supervision supervision_begin(const struct briefing *briefing)
+struct supervision supervision_begin(const struct shim_options *options)
 {
-    struct briefing full = *briefing;
+    struct shim_options full = *options;
     full.journal = file_shared_scratch();
     full.main_program = system_self();
     const struct words hook = hook_environment(full.journal);
     if (!hook.count || !full.main_program)
         return (struct supervision){0};
 
-    struct supervision supervision = {full.journal, briefing_environment(&full)};
+    struct supervision supervision = {full.journal, shim_options_environment(&full)};
     words_extend(&supervision.environment, &hook);
     return supervision;
 }

@@ -5,8 +5,8 @@
 #ifndef NVCC_SAFE_SUPERVISION_H
 #define NVCC_SAFE_SUPERVISION_H
 
-#include "wrapper/shim/briefing.h"
 #include "wrapper/shim/journal.h"
+#include "wrapper/shim/shim_options.h"
 
 /* All zeros is an unsupervised run. */
 struct supervision {
@@ -14,8 +14,8 @@ struct supervision {
     struct words environment; /* to run nvcc with */
 };
 
-/* Fills in the briefing's journal and program. Unsupervised if something it needs is missing. */
-struct supervision supervision_begin(const struct briefing *briefing);
+/* Fills in the options's journal and program. Unsupervised if something it needs is missing. */
+struct supervision supervision_begin(const struct shim_options *options);
 /* What the stages have reported so far. */
 struct journal supervision_report(const struct supervision *supervision);
 

@@ -3,8 +3,8 @@
 #include "wrapper/base/system.h"
 #include "wrapper/commands/commands.h"
 #include "wrapper/diagnosis/program_check.h"
-#include "wrapper/survey/real_nvcc.h"
 #include "wrapper/survey/sanitizer.h"
+#include "wrapper/toolchain/real_nvcc.h"
 
 static bool choose_tools(const struct request *request, struct words *tools)
 {

@@ -1,7 +1,7 @@
 #include "wrapper/base/json.h"
 #include "wrapper/base/say.h"
 #include "wrapper/commands/commands.h"
-#include "wrapper/survey/real_nvcc.h"
+#include "wrapper/toolchain/real_nvcc.h"
 
 /* Where the default is to look for something, shows what was found. */
 static void fill_in_found(struct settings *settings)

@@ -6,7 +6,7 @@
 #include "wrapper/base/say.h"
 #include "wrapper/base/system.h"
 #include "wrapper/commands/commands.h"
-#include "wrapper/crash/exhibit.h"
+#include "wrapper/crash/contents.h"
 
 static void keep(const char *json, void *text)
 {

@@ -10,8 +10,8 @@
 #include "wrapper/intercept/preload/redirect.h"
 #include "wrapper/intercept/run_rules.h"
 #include "wrapper/survey/build.h"
-#include "wrapper/survey/real_nvcc.h"
-#include "wrapper/survey/shadow.h"
+#include "wrapper/toolchain/real_nvcc.h"
+#include "wrapper/toolchain/shadow.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 #include "wrapper/base/say.h"
 #include "wrapper/commands/commands.h"
-#include "wrapper/survey/real_nvcc.h"
-#include "wrapper/survey/shadow.h"
+#include "wrapper/toolchain/real_nvcc.h"
+#include "wrapper/toolchain/shadow.h"
 
 #include <stdio.h>
 

@@ -38,7 +38,7 @@ bool context_load(struct context *context, const char **error)
         if (!pack_load(&context->rules, *path, plain_folder(settings, pack_folder_of(*path)),
                        error))
             return false;
-    words_extend(&settings->warnings, &context->rules.doubts);
+    words_extend(&settings->warnings, &context->rules.warnings);
     WORDS_EACH (name, &settings->skip) {
         if (!rules_skip(&context->rules, *name) && !rules_find(context_advice(context), *name))
             words_add(&settings->warnings,

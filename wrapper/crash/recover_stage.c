@@ -12,7 +12,7 @@
 
 struct failed_stage {
     struct context context;
-    struct briefing briefing;
+    struct shim_options options;
     struct words argv;
     struct stage stage;
     struct process_end end; /* of the last run */
@@ -29,22 +29,22 @@ static struct verdict rerun(void *context, enum gate_company company, const char
     if (option)
         words_add(&argv, option);
     output_discard(&failed->output);
-    failed->end = stage_run(&failed->briefing, &argv, company, &failed->output);
+    failed->end = stage_run(&failed->options, &argv, company, &failed->output);
     return judge(&failed->context.rules, failed->stage.kind, &failed->end, &failed->output);
 }
 
 int recover_stage(const struct words *arguments)
 {
     enum { END, REPLY, FIRST_OF_STAGE };
-    struct failed_stage failed = {.briefing = briefing_receive(),
+    struct failed_stage failed = {.options = shim_options_receive(),
                                   .argv = words_from(arguments, FIRST_OF_STAGE)};
     struct text excerpt = {0};
     const char *error = NULL;
     if (!failed.argv.count || !process_end_parse(arguments->at[END], &failed.end) ||
         !system_read_stdin(&excerpt) || !context_load(&failed.context, &error))
         return 1;
-    helpers_limit(failed.briefing.timeout_seconds);
-    WORDS_EACH (name, &failed.briefing.idle_verdicts)
+    helpers_limit(failed.options.timeout_seconds);
+    WORDS_EACH (name, &failed.options.idle_verdicts)
         (void)rules_skip(&failed.context.rules, *name);
     output_add(&failed.output, STREAM_ERR, text_string(&excerpt), excerpt.size);
     failed.stage = stage_identify(&failed.argv);
@@ -56,23 +56,23 @@ int recover_stage(const struct words *arguments)
                                           stage_gentler_options(failed.stage, &failed.argv), rerun,
                                           &failed};
         struct crash_scene scene = {.argv = failed.argv,
-                                    .nvcc = failed.briefing.nvcc,
+                                    .nvcc = failed.options.nvcc,
                                     .status = failed.end.status,
                                     .timeout_seconds = failed.end.status == HUNG_STATUS
-                                                           ? failed.briefing.timeout_seconds
+                                                           ? failed.options.timeout_seconds
                                                            : 0,
                                     .verdict = verdict,
                                     .output = text_string(&excerpt)};
         struct crash crash = recovery_run(&recovery, &verdict);
         scene.crash = &crash;
         crash.bundle = reproducer_for_stage(&failed.context.settings, &scene);
-        journal_crash(failed.briefing.journal, &crash);
+        journal_crash(failed.options.journal, &crash);
         if (crash.reruns) {
             output_release(&failed.output);
             (void)file_append(arguments->at[REPLY], process_end_print(&failed.end));
         }
     }
     if (verdict.kind != VERDICT_SUCCESS)
-        journal_failure(failed.briefing.journal, &(struct stage_failure){failed.stage, verdict});
+        journal_failure(failed.options.journal, &(struct stage_failure){failed.stage, verdict});
     return 0;
 }

@@ -68,7 +68,7 @@ static bool is_ascii(const char *string)
     return !*string;
 }
 
-void batch_add_replay(struct bundle_files *files, const struct exhibit *exhibit)
+void batch_add_replay(struct bundle_files *files, const struct reproducer *reproducer)
 {
     struct text body = {0};
     text_format(&body,
@@ -77,8 +77,8 @@ void batch_add_replay(struct bundle_files *files, const struct exhibit *exhibit)
                 "set \"tool=%s\"\n"
                 "if not exist \"%%tool%%\" set \"tool=%s\"\n"
                 "if defined REPLAY_TOOL set \"tool=%%REPLAY_TOOL%%\"\n",
-                native_path(exhibit->tool), native_path(path_name(exhibit->tool)));
-    WORDS_EACH (setting, &exhibit->environment)
+                native_path(reproducer->tool), native_path(path_name(reproducer->tool)));
+    WORDS_EACH (setting, &reproducer->environment)
         text_format(&body, "set %s\n", literally(*setting));
     text_format(&body,
                 "set status=125\n"
@@ -91,9 +91,9 @@ void batch_add_replay(struct bundle_files *files, const struct exhibit *exhibit)
                 "popd\n"
                 "rmdir /s /q \"%%work%%\"\n"
                 ":end\n",
-                native_path(exhibit->folder ? exhibit->folder : "."),
-                arguments_of(files, &exhibit->arguments),
-                words_contain(&exhibit->arguments, "-") ? " <\"%here%input\\stdin\"" : "");
+                native_path(reproducer->folder ? reproducer->folder : "."),
+                arguments_of(files, &reproducer->arguments),
+                words_contain(&reproducer->arguments, "-") ? " <\"%here%input\\stdin\"" : "");
 
     /* cmd.exe reads each line in the console's code page. */
     const bool plain = is_ascii(body.data);

@@ -2,9 +2,9 @@
 #ifndef NVCC_SAFE_REPLAY_CMD_H
 #define NVCC_SAFE_REPLAY_CMD_H
 
-#include "wrapper/crash/exhibit.h"
+#include "wrapper/crash/contents.h"
 
 /* Adds the script, and the options files that keep its command within cmd.exe's limit. */
-void batch_add_replay(struct bundle_files *files, const struct exhibit *exhibit);
+void batch_add_replay(struct bundle_files *files, const struct reproducer *reproducer);
 
 #endif

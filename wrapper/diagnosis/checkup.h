@@ -5,7 +5,7 @@
 #include "wrapper/config/context.h"
 #include "wrapper/survey/foreign_headers.h"
 #include "wrapper/survey/gpu_driver.h"
-#include "wrapper/survey/real_nvcc.h"
+#include "wrapper/toolchain/real_nvcc.h"
 
 enum health {
     HEALTH_OK,

@@ -7,8 +7,8 @@
 #include "wrapper/base/process.h"
 #include "wrapper/base/system.h"
 #include "wrapper/survey/build.h"
-#include "wrapper/survey/host_compiler.h"
 #include "wrapper/survey/sanitizer.h"
+#include "wrapper/toolchain/host_compiler.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "wrapper/diagnosis/race_proof.h"
 
 #include "wrapper/base/path.h"
-#include "wrapper/edit/study.h"
+#include "wrapper/ptx/study.h"
 
 #include <string.h>
 

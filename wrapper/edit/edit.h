@@ -5,11 +5,11 @@
 #ifndef NVCC_SAFE_EDIT_H
 #define NVCC_SAFE_EDIT_H
 
-#include "wrapper/edit/arch_tests.h"
 #include "wrapper/edit/facts.h"
 #include "wrapper/edit/result.h"
-#include "wrapper/edit/source.h"
-#include "wrapper/edit/study.h"
+#include "wrapper/ptx/study.h"
+#include "wrapper/syntax/arch_tests.h"
+#include "wrapper/syntax/source.h"
 
 #define RULE_ARCH_LADDER "arch-ladder"
 #define RULE_CAPABILITY_TEST "capability-test"

@@ -3,7 +3,7 @@
 #define NVCC_SAFE_NPP_PROTOTYPES_H
 
 #include "wrapper/base/words.h"
-#include "wrapper/edit/lexer.h"
+#include "wrapper/syntax/lexer.h"
 
 /* It ends the name of each function's twin that takes a stream context. */
 #define NPP_TWIN "_Ctx"

@@ -2,7 +2,7 @@
 #ifndef NVCC_SAFE_RESULT_H
 #define NVCC_SAFE_RESULT_H
 
-#include "wrapper/edit/slice.h"
+#include "wrapper/syntax/slice.h"
 
 /* An empty part is a place to insert at. Of two insertions there, the later one goes in front. */
 struct replacement {

@@ -3,8 +3,8 @@
 #define NVCC_SAFE_RETARGET_H
 
 #include "wrapper/base/words.h"
-#include "wrapper/edit/ptx.h"
 #include "wrapper/edit/result.h"
+#include "wrapper/ptx/ptx.h"
 
 /*
  * Makes it PTX for Pascal, which ptxas and the driver compile with Pascal's scheduling for any

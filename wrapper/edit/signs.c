@@ -1,7 +1,7 @@
 #include "wrapper/edit/signs.h"
 
 #include "wrapper/base/map.h"
-#include "wrapper/edit/namespaces.h"
+#include "wrapper/syntax/namespaces.h"
 
 #include <string.h>
 

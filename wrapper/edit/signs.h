@@ -5,7 +5,7 @@
 #ifndef NVCC_SAFE_SIGNS_H
 #define NVCC_SAFE_SIGNS_H
 
-#include "wrapper/edit/source.h"
+#include "wrapper/syntax/source.h"
 
 enum sign_form {
     SIGN_CALL,       /* name() is called, and not declared */

@@ -6,8 +6,8 @@
 #define NVCC_SAFE_TWINS_H
 
 #include "wrapper/base/map.h"
-#include "wrapper/edit/ptx.h"
 #include "wrapper/edit/result.h"
+#include "wrapper/ptx/ptx.h"
 
 /* A block shares 65,536 registers, and has 1,024 threads at most. */
 enum twin_limit { TWIN_FOR_1024_THREADS = 64, TWIN_FOR_512_THREADS = 128 };

@@ -139,13 +139,13 @@ static struct attempt run(const struct call *call, const struct plan *plan,
                                     .program = call->compiler.path,
                                     .input = input,
                                     .streams = STREAMS_HELD};
-    const struct briefing briefing = {.journal =
-                                          plan->stage_edits.count ? file_shared_scratch() : NULL,
-                                      .edits = plan->stage_edits,
-                                      .facts = plan->facts};
-    attempt.end = host_steps_run(&briefing, &process, &attempt.output);
+    const struct shim_options options = {.journal =
+                                             plan->stage_edits.count ? file_shared_scratch() : NULL,
+                                         .edits = plan->stage_edits,
+                                         .facts = plan->facts};
+    attempt.end = host_steps_run(&options, &process, &attempt.output);
     outputs_name_in(&attempt.outputs, &attempt.output);
-    attempt.journal = journal_read(briefing.journal);
+    attempt.journal = journal_read(options.journal);
     attempt.peak_kb = attempt.end.peak_kb;
     attempt.verdict = judge(&call->context.rules, STAGE_HOST, &attempt.end, &attempt.output);
     return attempt;

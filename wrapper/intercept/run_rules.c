@@ -6,7 +6,7 @@
 #include "wrapper/base/say.h"
 #include "wrapper/base/system.h"
 #include "wrapper/survey/local_gpus.h"
-#include "wrapper/survey/real_nvcc.h"
+#include "wrapper/toolchain/real_nvcc.h"
 
 #include <string.h>
 

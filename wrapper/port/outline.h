@@ -2,7 +2,7 @@
 #ifndef NVCC_SAFE_OUTLINE_H
 #define NVCC_SAFE_OUTLINE_H
 
-#include "wrapper/edit/lexer.h"
+#include "wrapper/syntax/lexer.h"
 
 /* Every list of tokens here may be read this far beyond either end. */
 enum { OUTLINE_MARGIN = 4 };

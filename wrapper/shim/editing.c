@@ -19,7 +19,7 @@ static struct text read_file(const char *path)
     return editing_read(path, &content) ? content : (struct text){0};
 }
 
-bool errand_succeeds(struct process process)
+bool helper_succeeds(struct process process)
 {
     struct output output = {0};
     const struct process_end end = helper_run(&process, &output);
@@ -75,7 +75,7 @@ static struct text ptx_with_lines(void *context)
     struct process process = with_outputs_in(folder, editing->reader);
     words_add(&process.argv, "-generate-line-info");
     const struct text ptx =
-        errand_succeeds(process) ? read_file(stage_option(&process.argv, "-o")) : (struct text){0};
+        helper_succeeds(process) ? read_file(stage_option(&process.argv, "-o")) : (struct text){0};
     (void)file_remove(folder);
     return ptx;
 }
@@ -133,8 +133,8 @@ bool editing_begin(struct editing *editing, const char *name, int arch)
     editing->tools = (struct edit_tools){editing,        read_file,       names_demangle,
                                          ptx_with_lines, ptxas_objection, front_end_errors};
     editing->subject = (struct edit_subject){
-        .facts = &editing->briefing->facts,
-        .wanted = &editing->briefing->edits,
+        .facts = &editing->options->facts,
+        .wanted = &editing->options->edits,
         .tools = &editing->tools,
         .name = name,
         .arch = arch,
@@ -152,10 +152,10 @@ static const char *finding_key(const struct finding *finding)
  * Warnings are printed here, as the stage's own output, so that a compiler cache repeats them on a
  * hit. Each virtual architecture finds the same things, and only the first tells them.
  */
-void findings_tell(const struct briefing *briefing, const struct findings *findings)
+void findings_tell(const struct shim_options *options, const struct findings *findings)
 {
     const struct journal journal =
-        findings->count ? journal_read(briefing->journal) : (struct journal){0};
+        findings->count ? journal_read(options->journal) : (struct journal){0};
     struct map told = {0};
     LIST_EACH (const struct finding, earlier, &journal.findings)
         (void)map_number(&told, earlier->kind, finding_key(earlier));
@@ -163,7 +163,7 @@ void findings_tell(const struct briefing *briefing, const struct findings *findi
         const size_t known = told.count;
         if (map_number(&told, finding->kind, finding_key(finding)) < known)
             continue;
-        journal_finding(briefing->journal, finding);
+        journal_finding(options->journal, finding);
         if (finding->kind == FINDING_WARNING)
             say_warning("%s [%s]", finding_describe(finding), finding->rule);
     }
@@ -175,7 +175,7 @@ bool editing_run(struct editing *editing, enum edit_input input, const char *pat
     bool ready = true;
     LIST_EACH (const struct finding, finding, &results.findings) {
         if (finding->kind == FINDING_UNREADY) {
-            journal_finding(editing->briefing->journal, finding);
+            journal_finding(editing->options->journal, finding);
             ready = false;
         }
     }
@@ -190,8 +190,8 @@ bool editing_run(struct editing *editing, enum edit_input input, const char *pat
         results_warn(&results, edited.overlapped,
                      (struct place){slice_of(editing->subject.name), 0},
                      "this repair overlaps another, and was not made in full");
-    findings_tell(editing->briefing, &results.findings);
-    findings_tell(editing->briefing, &results.places);
+    findings_tell(editing->options, &results.findings);
+    findings_tell(editing->options, &results.places);
     /* The source is still in view, so it gets a new file. PTX may be the user's own output. */
     if (!results.replacements.count ||
         (input == READS_PTX ? file_overwrite(path, edited.text.data, edited.text.size)

@@ -5,13 +5,13 @@
 
 #include "wrapper/base/process.h"
 #include "wrapper/edit/edit.h"
-#include "wrapper/shim/briefing.h"
+#include "wrapper/shim/shim_options.h"
 
 enum { EDITED_FILE_LIMIT = 1 << 30 };
 
 /* It points into itself once begun, so it is never copied. */
 struct editing {
-    const struct briefing *briefing;
+    const struct shim_options *options;
     struct process reader; /* what reads the source: a front end */
     const char *source_path;
     struct text source;
@@ -29,13 +29,13 @@ struct words names_demangle(const struct words *names);
 struct process process_with_word_replaced(struct process process, const char *old,
                                           const char *with);
 /* Runs it, and drops what it prints. */
-bool errand_succeeds(struct process process);
+bool helper_succeeds(struct process process);
 
 /* False if the preprocessed source cannot be read. The subject is then an empty one. */
 bool editing_begin(struct editing *editing, const char *name, int arch);
 
 /* Writes them to the journal, and prints the warnings that are new to it. */
-void findings_tell(const struct briefing *briefing, const struct findings *findings);
+void findings_tell(const struct shim_options *options, const struct findings *findings);
 
 /*
  * Runs the edits that read that input, and writes the result to the path. Returns false if the

@@ -16,14 +16,14 @@ struct guarding {
     struct words twins;
 };
 
-static struct guarding guarding_of(const struct briefing *briefing)
+static struct guarding guarding_of(const struct shim_options *options)
 {
     static const char repairs_of_old_kernels[] =
         RULE_LOCK_STEP " " RULE_MISSING_FENCE " " RULE_STALE_LOADS " " RULE_WARP_REDUCTION;
-    struct guarding guarding = {.wanted = briefing->facts.guard == GUARD_ALWAYS};
-    if (!words_contain(&briefing->edits, RULE_GUARD))
+    struct guarding guarding = {.wanted = options->facts.guard == GUARD_ALWAYS};
+    if (!words_contain(&options->edits, RULE_GUARD))
         return (struct guarding){0};
-    const struct journal journal = journal_read(briefing->journal);
+    const struct journal journal = journal_read(options->journal);
     LIST_EACH (const struct finding, finding, &journal.findings) {
         if (finding->kind == FINDING_TWIN)
             words_add(&guarding.twins, finding->words);
@@ -86,13 +86,13 @@ static struct text assemble(const struct editing *ptxas, const struct text *ptx,
     words_add(&process.argv, "--disable-warnings");
     struct text cubin = {0};
     const bool made = file_write(input, ptx->data, ptx->size, FILE_DATA) &&
-                      errand_succeeds(process) && file_read(output, EDITED_FILE_LIMIT, &cubin);
+                      helper_succeeds(process) && file_read(output, EDITED_FILE_LIMIT, &cubin);
     (void)file_remove(input);
     (void)file_remove(output);
     return made && !binary_is_cut_short(&cubin) ? cubin : (struct text){0};
 }
 
-static void tell_of_twins(const struct briefing *briefing, const struct words *kernels,
+static void tell_of_twins(const struct shim_options *options, const struct words *kernels,
                           const struct words *twins)
 {
     struct results results = {0};
@@ -105,27 +105,27 @@ static void tell_of_twins(const struct briefing *briefing, const struct words *k
                        str_format("added a copy of %s with fewer registers, which runs only where "
                                   "a launch would fail",
                                   *name));
-    findings_tell(briefing, &results.findings);
+    findings_tell(options, &results.findings);
 }
 
-static void warn_of_lost_twins(const struct briefing *briefing, const struct words *kernels)
+static void warn_of_lost_twins(const struct shim_options *options, const struct words *kernels)
 {
     struct results results = {0};
     results_warn(&results, RULE_LAUNCH_REGISTERS, (struct place){0},
                  str_format("%s may have too many registers for a large block, and no copy with "
                             "fewer could be made. Give it __launch_bounds__",
                             names_demangle(kernels).at[0]));
-    findings_tell(briefing, &results.findings);
+    findings_tell(options, &results.findings);
 }
 
 void guarding_add_twins(const struct editing *ptxas, const char *ptx_path, const char *cubin_path)
 {
-    const struct briefing *briefing = ptxas->briefing;
+    const struct shim_options *options = ptxas->options;
     struct text cubin = {0};
-    if (!words_contain(&briefing->edits, RULE_LAUNCH_REGISTERS) || !guarding_of(briefing).wanted ||
+    if (!words_contain(&options->edits, RULE_LAUNCH_REGISTERS) || !guarding_of(options).wanted ||
         !editing_read(cubin_path, &cubin))
         return;
-    struct registers heavy = registers_of(&cubin, registers_without_twin(&briefing->facts));
+    struct registers heavy = registers_of(&cubin, registers_without_twin(&options->facts));
     struct text ptx = {0};
     struct ptx_module module;
     if (!heavy.counts.count || !editing_read(ptx_path, &ptx) || !ptx_parse(&module, &ptx))
@@ -149,21 +149,21 @@ void guarding_add_twins(const struct editing *ptxas, const char *ptx_path, const
     const struct text doubled = ptx_with_twins(&module, &ptx, &set);
     cubin = assemble(ptxas, &doubled, ptx_path, cubin_path);
     /* nvlink refuses a kernel whose limit is below what a callee from another unit takes. */
-    if (briefing->facts.relocatable)
+    if (options->facts.relocatable)
         cubin_lift_register_limits(&cubin, &twins);
     if (cubin.size && keeps_registers(&heavy, &cubin) &&
         file_write(cubin_path, cubin.data, cubin.size, FILE_DATA))
-        tell_of_twins(briefing, &kernels, &twins);
+        tell_of_twins(options, &kernels, &twins);
     else
-        warn_of_lost_twins(briefing, &kernels);
+        warn_of_lost_twins(options, &kernels);
 }
 
 void guarding_embed_twins(const struct editing *fatbinary)
 {
     /* A device link keeps no PTX. */
-    if (fatbinary->briefing->facts.relocatable)
+    if (fatbinary->options->facts.relocatable)
         return;
-    const struct words twins = guarding_of(fatbinary->briefing).twins;
+    const struct words twins = guarding_of(fatbinary->options).twins;
     struct twin_set set = twin_set_of(&twins);
     struct words done = {0};
     WORDS_EACH (word, &fatbinary->reader.argv) {
@@ -179,10 +179,10 @@ void guarding_embed_twins(const struct editing *fatbinary)
     }
 }
 
-static bool edit_file(const struct briefing *briefing, const char *path, enum edit_input input,
+static bool edit_file(const struct shim_options *options, const char *path, enum edit_input input,
                       const struct words *twins)
 {
-    struct editing editing = {.briefing = briefing, .source_path = path};
+    struct editing editing = {.options = options, .source_path = path};
     if (!editing_begin(&editing, path, 0))
         return true;
     editing.subject.twins = *twins;
@@ -195,11 +195,11 @@ bool guarding_edit_host_code(const struct editing *host)
     WORDS_EACH (word, &host->reader.argv)
         if (str_ends(*word, GENERATED_SUFFIX))
             generated = *word;
-    const struct guarding guarding = generated ? guarding_of(host->briefing) : (struct guarding){0};
+    const struct guarding guarding = generated ? guarding_of(host->options) : (struct guarding){0};
     if (!guarding.wanted)
         return true;
     const char *stub = str_format(
         "%s.cudafe1.stub.c", str_slice(generated, strlen(generated) - strlen(GENERATED_SUFFIX)));
-    return edit_file(host->briefing, generated, READS_GENERATED, &guarding.twins) &&
-           edit_file(host->briefing, stub, READS_FINAL_STUB, &guarding.twins);
+    return edit_file(host->options, generated, READS_GENERATED, &guarding.twins) &&
+           edit_file(host->options, stub, READS_FINAL_STUB, &guarding.twins);
 }

@@ -64,7 +64,7 @@ static struct parts parts_of(const struct words *argv)
 }
 
 struct steps {
-    const struct briefing *briefing;
+    const struct shim_options *options;
     const struct process *process;
     struct parts parts;
     const char *scratch;
@@ -86,7 +86,7 @@ static enum unit_edit edit_unit(const struct steps *steps, const char *name,
                                 const char *preprocessed)
 {
     struct editing editing = {
-        .briefing = steps->briefing, .reader = *steps->process, .source_path = preprocessed};
+        .options = steps->options, .reader = *steps->process, .source_path = preprocessed};
     editing.reader.argv = WORDS(steps->process->argv.at[0], "-fsyntax-only", "-w", preprocessed);
     LIST_EACH (const struct part, part, &steps->parts)
         if (part->role == ROLE_BOTH && !str_equal(part->words.at[0], "-Wfatal-errors"))
@@ -245,13 +245,13 @@ bool host_edits_read(const struct words *rules, const char *source)
     return false;
 }
 
-static bool needs_two_steps(const struct briefing *briefing, const struct words *argv)
+static bool needs_two_steps(const struct shim_options *options, const struct words *argv)
 {
-    if (!edits_read(&briefing->edits, READS_HOST_UNIT) || compiles_generated_code(argv))
+    if (!edits_read(&options->edits, READS_HOST_UNIT) || compiles_generated_code(argv))
         return false;
     const struct parts parts = parts_of(argv);
     LIST_EACH (const struct part, part, &parts)
-        if (part->role == ROLE_SOURCE && host_edits_read(&briefing->edits, part->words.at[0]))
+        if (part->role == ROLE_SOURCE && host_edits_read(&options->edits, part->words.at[0]))
             return true;
     return false;
 }
@@ -265,15 +265,15 @@ static struct process_end run_guarded_if_possible(const struct steps *steps, str
     bool ran_as_given = false;
     const struct process_end end = run_in_two_steps(steps, &ran_as_given, output);
     if (process_succeeded(&end) || end.ending != ENDED_EXIT || ran_as_given || output->released ||
-        !words_contain(&steps->briefing->edits, RULE_GUARD))
+        !words_contain(&steps->options->edits, RULE_GUARD))
         return end;
-    struct briefing unguarded = *steps->briefing;
+    struct shim_options unguarded = *steps->options;
     unguarded.edits = (struct words){0};
-    WORDS_EACH (rule, &steps->briefing->edits)
+    WORDS_EACH (rule, &steps->options->edits)
         if (!str_equal(*rule, RULE_GUARD))
             words_add(&unguarded.edits, *rule);
     struct steps again = *steps;
-    again.briefing = &unguarded;
+    again.options = &unguarded;
     output_discard(output);
     const struct process_end second = needs_two_steps(&unguarded, &steps->process->argv)
                                           ? run_in_two_steps(&again, &ran_as_given, output)
@@ -296,13 +296,13 @@ static const char *make_scratch(void)
     return NULL;
 }
 
-struct process_end host_steps_run(const struct briefing *briefing, const struct process *process,
+struct process_end host_steps_run(const struct shim_options *options, const struct process *process,
                                   struct output *output)
 {
     const enum stage_kind kind = stage_identify(&process->argv).kind;
-    const bool links = kind == STAGE_LINK && edits_read(&briefing->edits, READS_LINK);
+    const bool links = kind == STAGE_LINK && edits_read(&options->edits, READS_LINK);
     const bool two_steps =
-        (kind == STAGE_HOST || kind == STAGE_LINK) && needs_two_steps(briefing, &process->argv);
+        (kind == STAGE_HOST || kind == STAGE_LINK) && needs_two_steps(options, &process->argv);
     if (!links && !two_steps)
         return process_run(process, output);
 
@@ -310,20 +310,20 @@ struct process_end host_steps_run(const struct briefing *briefing, const struct 
     if (!scratch)
         return process_run(process, output);
     struct process edited = *process;
-    if (links && words_contain(&briefing->edits, RULE_TEMPLATE_STUBS))
+    if (links && words_contain(&options->edits, RULE_TEMPLATE_STUBS))
         edited.argv = stubs_publish(&edited.argv, scratch);
-    if (links && words_contain(&briefing->edits, RULE_COMMON_VARIABLES)) {
+    if (links && words_contain(&options->edits, RULE_COMMON_VARIABLES)) {
         if (!two_steps && can_compile_apart(&edited.argv))
             edited.argv = compile_apart(&edited, scratch, output);
         edited.argv = commons_merge(&edited.argv, scratch);
     }
-    if (links && words_contain(&briefing->edits, RULE_REAL_RUN_PATH))
-        edited.argv = run_paths_made_real(briefing, &edited.argv);
-    if (links && words_contain(&briefing->edits, RULE_OLD_NVRTC))
-        edited.argv = nvrtc_link_words(briefing, &edited, scratch);
+    if (links && words_contain(&options->edits, RULE_REAL_RUN_PATH))
+        edited.argv = run_paths_made_real(options, &edited.argv);
+    if (links && words_contain(&options->edits, RULE_OLD_NVRTC))
+        edited.argv = nvrtc_link_words(options, &edited, scratch);
     const struct process_end end =
         two_steps ? run_guarded_if_possible(
-                        &(struct steps){briefing, &edited, parts_of(&edited.argv), scratch}, output)
+                        &(struct steps){options, &edited, parts_of(&edited.argv), scratch}, output)
                   : process_run(&edited, output);
     (void)file_remove(scratch);
     return end;

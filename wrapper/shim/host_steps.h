@@ -3,14 +3,14 @@
 #define NVCC_SAFE_HOST_STEPS_H
 
 #include "wrapper/base/process.h"
-#include "wrapper/shim/briefing.h"
+#include "wrapper/shim/shim_options.h"
 
 /*
- * As process_run(), with the edits that the briefing calls for. `process` is a stage of nvcc, or
+ * As process_run(), with the edits that the options calls for. `process` is a stage of nvcc, or
  * a call of gcc or clang. An edit that cannot be made is left out, so the error that it was to mend
  * stands.
  */
-struct process_end host_steps_run(const struct briefing *briefing, const struct process *process,
+struct process_end host_steps_run(const struct shim_options *options, const struct process *process,
                                   struct output *output);
 
 /* Whether any of these rules has cause to read the C or C++ source, once it is preprocessed. */

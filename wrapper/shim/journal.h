@@ -27,7 +27,7 @@ struct journal {
     struct LIST(struct stage_failure) failures;
     struct findings findings;
     struct LIST(struct stage) overdue; /* those that have run for long */
-    struct words headers;              /* each once, if the briefing asks for them */
+    struct words headers;              /* each once, if the shim options ask for them */
 };
 
 /* The one entry that goes the other way: the call writes it before nvcc starts. */

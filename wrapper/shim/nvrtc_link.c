@@ -15,7 +15,7 @@ static struct text view(const char *path)
     return read ? content : (struct text){0};
 }
 
-static struct finding first_old_use(const struct briefing *briefing, const struct words *link)
+static struct finding first_old_use(const struct shim_options *options, const struct words *link)
 {
     WORDS_EACH (word, link) {
         const bool is_source = input_kind_of(*word) == INPUT_HOST_SOURCE;
@@ -25,7 +25,7 @@ static struct finding first_old_use(const struct briefing *briefing, const struc
         const struct mem_mark mark = mem_mark();
         const struct text content = view(*word);
         const struct text object = is_source ? nvrtc_strings_of(&content) : content;
-        const struct finding finding = nvrtc_old_use(&object, briefing->facts.lowest_live, view);
+        const struct finding finding = nvrtc_old_use(&object, options->facts.lowest_live, view);
         if (finding.words)
             return finding;
         mem_release(mark);
@@ -33,19 +33,18 @@ static struct finding first_old_use(const struct briefing *briefing, const struc
     return (struct finding){0};
 }
 
-struct words nvrtc_link_words(const struct briefing *briefing, const struct process *link,
+struct words nvrtc_link_words(const struct shim_options *options, const struct process *link,
                               const char *scratch)
 {
-    struct finding finding = words_contain(&link->argv, "-r")
-                                 ? (struct finding){0}
-                                 : first_old_use(briefing, &link->argv);
+    struct finding finding = words_contain(&link->argv, "-r") ? (struct finding){0}
+                                                              : first_old_use(options, &link->argv);
     if (!finding.words)
         return link->argv;
 
     const char *object = path_join(scratch, "old_nvrtc.o");
     struct process compile = *link;
     compile.argv = WORDS(link->argv.at[0], "-c", "-fPIC", "-O1", "-o", object, "-x", "c",
-                         briefing->facts.nvrtc_wrapper);
+                         options->facts.nvrtc_wrapper);
     struct output output = {0};
     const struct process_end end = helper_run(&compile, &output);
     const bool wraps = process_succeeded(&end);
@@ -54,7 +53,7 @@ struct words nvrtc_link_words(const struct briefing *briefing, const struct proc
         str_format(wraps ? "%s, so its calls of NVRTC go through a wrapper that repairs that"
                          : "%s, and will fail as it runs",
                    finding.words);
-    findings_tell(briefing, &(struct findings){&finding, 1, 1});
+    findings_tell(options, &(struct findings){&finding, 1, 1});
     if (!wraps)
         return link->argv;
 

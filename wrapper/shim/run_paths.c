@@ -34,7 +34,7 @@ static const char *made_real(const char *word, struct findings *findings)
     return word;
 }
 
-struct words run_paths_made_real(const struct briefing *briefing, const struct words *link)
+struct words run_paths_made_real(const struct shim_options *options, const struct words *link)
 {
     struct words words = {0};
     struct findings findings = {0};
@@ -43,6 +43,6 @@ struct words run_paths_made_real(const struct briefing *briefing, const struct w
             str_starts(link->at[i], "-Wl,") || (i && str_among(link->at[i - 1], "-Xlinker -rpath"));
         words_add(&words, is_linkers ? made_real(link->at[i], &findings) : link->at[i]);
     }
-    findings_tell(briefing, &findings);
+    findings_tell(options, &findings);
     return words;
 }

@@ -13,15 +13,15 @@
 #include "wrapper/shim/stage_run.h"
 
 /* Returns true if the main program ran the stage again, and has printed that run's output. */
-static bool recover(const struct briefing *briefing, const struct words *argv,
+static bool recover(const struct shim_options *options, const struct words *argv,
                     const struct output *output, struct process_end *end)
 {
     const char *reply_path = file_shared_scratch();
-    if (!reply_path || !briefing->main_program)
+    if (!reply_path || !options->main_program)
         return false;
     const struct text excerpt = output_excerpt(output);
     struct process process = {
-        .argv = WORDS(briefing->main_program, RECOVER_ARGUMENT, process_end_print(end), reply_path),
+        .argv = WORDS(options->main_program, RECOVER_ARGUMENT, process_end_print(end), reply_path),
         .input = &excerpt,
     };
     words_extend(&process.argv, argv);
@@ -31,11 +31,11 @@ static bool recover(const struct briefing *briefing, const struct words *argv,
     return file_read(reply_path, 1 << 16, &reply) && process_end_parse(text_string(&reply), end);
 }
 
-static struct process_end run_users_program(const struct briefing *briefing,
+static struct process_end run_users_program(const struct shim_options *options,
                                             const struct words *argv)
 {
-    journal_users_program(briefing->journal);
-    return process_replace(&(struct process){.argv = *argv, .environment = briefing_withdrawal()});
+    journal_users_program(options->journal);
+    return process_replace(&(struct process){.argv = *argv, .environment = shim_options_unset()});
 }
 
 /*
@@ -49,15 +49,16 @@ static enum job_urgency urgency_of(struct stage stage)
     return stage.kind == STAGE_PTXAS ? JOB_LAST : stage.kind == STAGE_CICC ? JOB_NEXT : JOB_FIRST;
 }
 
-static struct process_end run_with_edits(const struct briefing *briefing, const struct words *argv)
+static struct process_end run_with_edits(const struct shim_options *options,
+                                         const struct words *argv)
 {
     struct editing editing;
-    if (!stage_edit_input(&editing, briefing, argv))
+    if (!stage_edit_input(&editing, options, argv))
         return (struct process_end){.status = 1};
     struct output output = {0};
-    struct process_end end = stage_run(briefing, argv, GATE_SHARED, &output);
+    struct process_end end = stage_run(options, argv, GATE_SHARED, &output);
     if (process_succeeded(&end) || end.ending == ENDED_NOT_STARTED ||
-        !recover(briefing, argv, &output, &end))
+        !recover(options, argv, &output, &end))
         output_release(&output);
     if (process_succeeded(&end) && !stage_edit_output(&editing))
         end.status = 1;
@@ -79,19 +80,19 @@ static struct draft redirect_output(const struct journal *journal, struct words 
     return (struct draft){0};
 }
 
-static struct process_end supervise(const struct briefing *briefing, const struct words *argv)
+static struct process_end supervise(const struct shim_options *options, const struct words *argv)
 {
-    const struct journal journal = journal_read(briefing->journal);
+    const struct journal journal = journal_read(options->journal);
     struct words redirected = *argv;
     const struct draft draft = redirect_output(&journal, &redirected);
     /* The journal goes with the call. Once that is killed, nobody is left to judge the result. */
     const struct process_end abandoned = {.status = 1};
-    if (briefing->journal && !file_exists(briefing->journal))
+    if (options->journal && !file_exists(options->journal))
         return abandoned;
-    struct process_end end = run_with_edits(briefing, &redirected);
+    struct process_end end = run_with_edits(options, &redirected);
     if (!draft.path)
         return end;
-    if (!file_exists(briefing->journal))
+    if (!file_exists(options->journal))
         end = abandoned;
     /* A script that stands between the call and nvcc may read the output when nvcc has ended. */
     const bool is_awaited = journal.publisher != journal.driver_parent;
@@ -104,21 +105,21 @@ static struct process_end supervise(const struct briefing *briefing, const struc
     return end;
 }
 
-static struct process_end supervise_in_turn(const struct briefing *briefing,
+static struct process_end supervise_in_turn(const struct shim_options *options,
                                             const struct words *argv)
 {
     /* A slot of make's must go back, also when we are told to stop. */
     process_catch_interrupts();
     const struct stage stage = stage_identify(argv);
-    struct job_slots slots = briefing->slots;
+    struct job_slots slots = options->slots;
     /* The nvlinks of one link all write the same file of registrations. */
     if (stage.kind == STAGE_NVLINK)
         slots.count = 1;
-    job_slot_take(&slots, briefing->journal, urgency_of(stage));
+    job_slot_take(&slots, options->journal, urgency_of(stage));
     /* nvcc would not have started it after another's failure, which it would only repeat. */
-    const struct process_end end = journal_read(briefing->journal).failures.count
+    const struct process_end end = journal_read(options->journal).failures.count
                                        ? (struct process_end){.status = 1}
-                                       : supervise(briefing, argv);
+                                       : supervise(options, argv);
     job_slot_give_back();
     return end;
 }
@@ -135,13 +136,13 @@ int main(int argc, char **argv)
     if (stage.count == 2 && str_equal(stage.at[0], END_BY_ARGUMENT) &&
         str_to_number(stage.at[1], &signal))
         process_exit_like(&(struct process_end){.status = 1, .signal = (int)signal});
-    const struct briefing briefing = briefing_receive();
-    helpers_limit(briefing.timeout_seconds);
+    const struct shim_options options = shim_options_receive();
+    helpers_limit(options.timeout_seconds);
     const struct process_end end =
-        briefing.users_program && file_same(stage.at[0], briefing.users_program)
-            ? run_users_program(&briefing, &stage)
-        : briefing.slots.count ? supervise_in_turn(&briefing, &stage)
-                               : supervise(&briefing, &stage);
+        options.users_program && file_same(stage.at[0], options.users_program)
+            ? run_users_program(&options, &stage)
+        : options.slots.count ? supervise_in_turn(&options, &stage)
+                              : supervise(&options, &stage);
     if (end.ending == ENDED_NOT_STARTED)
         say_error("cannot run %s", end.description);
     process_exit_like(&end);

@@ -19,25 +19,25 @@ static const char *input_ending(const struct words *argv, const char *extension)
     return found;
 }
 
-bool stage_edit_input(struct editing *editing, const struct briefing *briefing,
+bool stage_edit_input(struct editing *editing, const struct shim_options *options,
                       const struct words *argv)
 {
     const struct stage stage = stage_identify(argv);
-    *editing = (struct editing){.briefing = briefing, .reader.argv = *argv};
+    *editing = (struct editing){.options = options, .reader.argv = *argv};
     if (stage.kind == STAGE_FATBINARY)
         guarding_embed_twins(editing);
     if (stage.kind == STAGE_HOST)
         return guarding_edit_host_code(editing);
     if ((stage.kind != STAGE_CUDAFE && stage.kind != STAGE_CICC) ||
-        !(briefing->edits.count || briefing->lists_headers))
+        !(options->edits.count || options->lists_headers))
         return true;
     const char *name = stage_option(argv, "--orig_src_file_name");
     editing->source_path = input_ending(argv, ".ii");
     if (!editing_begin(editing, name ? name : "this unit", stage.arch))
         return true;
-    if (briefing->lists_headers) {
+    if (options->lists_headers) {
         const struct words headers = source_headers(&editing->subject.source);
-        journal_headers(briefing->journal, &headers);
+        journal_headers(options->journal, &headers);
     }
     return editing_run(editing, stage.kind == STAGE_CICC ? READS_DEVICE_PASS : READS_HOST_PASS,
                        editing->source_path);
@@ -55,7 +55,7 @@ static void give_up_lock_step(const struct editing *editing, const char *why)
     if (edit_is_wanted(subject, RULE_NO_LOCK_STEP))
         results_warn(&results, RULE_NO_LOCK_STEP, (struct place){0},
                      lock_step_lost(subject->name, why));
-    findings_tell(editing->briefing, &results.findings);
+    findings_tell(editing->options, &results.findings);
 }
 
 static bool edit_ptx(struct editing *editing, const char *path)
@@ -96,7 +96,7 @@ static bool edit_scheduling(const struct words *argv, const char *ptx_path, cons
 static bool edit_cubin(const struct editing *ptxas)
 {
     const struct words *argv = &ptxas->reader.argv;
-    const struct words *edits = &ptxas->briefing->edits;
+    const struct words *edits = &ptxas->options->edits;
     const char *ptx_path = input_ending(argv, ".ptx");
     const char *path = stage_option(argv, "-o");
     if (!path || !ptx_path)
@@ -107,7 +107,7 @@ static bool edit_cubin(const struct editing *ptxas)
 
 static bool edit_stub(const struct editing *cicc)
 {
-    struct editing stub = {.briefing = cicc->briefing,
+    struct editing stub = {.options = cicc->options,
                            .source_path = stage_option(&cicc->reader.argv, "--stub_file_name")};
     return !editing_begin(&stub, cicc->subject.name, 0) ||
            editing_run(&stub, READS_STUB, stub.source_path);
@@ -116,7 +116,7 @@ static bool edit_stub(const struct editing *cicc)
 bool stage_edit_output(struct editing *editing)
 {
     const struct words *argv = &editing->reader.argv;
-    const struct words *edits = &editing->briefing->edits;
+    const struct words *edits = &editing->options->edits;
     const enum stage_kind kind = stage_identify(argv).kind;
     if (kind == STAGE_CICC && edits_read(edits, READS_STUB) && !edit_stub(editing))
         return false;

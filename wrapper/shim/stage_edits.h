@@ -6,7 +6,7 @@
 #include "wrapper/shim/editing.h"
 
 /* Before the stage. It begins the editing, which must last until the other has been called. */
-bool stage_edit_input(struct editing *editing, const struct briefing *briefing,
+bool stage_edit_input(struct editing *editing, const struct shim_options *options,
                       const struct words *argv);
 /* After it has succeeded. */
 bool stage_edit_output(struct editing *editing);

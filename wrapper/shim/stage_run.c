@@ -34,27 +34,28 @@ static bool lost_output(enum stage_kind kind, const char *path)
     return !file_overwrite(path, "?", 1) || !file_overwrite(path, "", 0);
 }
 
-struct process_end stage_run(const struct briefing *briefing, const struct words *argv,
+struct process_end stage_run(const struct shim_options *options, const struct words *argv,
                              enum gate_company company, struct output *output)
 {
-    const struct watch watch = {briefing->journal, stage_identify(argv), &(bool){false}};
+    const struct watch watch = {options->journal, stage_identify(argv), &(bool){false}};
     const struct process process = {.argv = *argv,
-                                    .environment = briefing_withdrawal(),
+                                    .environment = shim_options_unset(),
                                     .streams = STREAMS_HELD,
-                                    .timeout_ms = briefing->timeout_seconds * 1000,
-                                    .patience_ms = briefing_patience_ms(briefing->timeout_seconds),
+                                    .timeout_ms = options->timeout_seconds * 1000,
+                                    .patience_ms =
+                                        shim_options_patience_ms(options->timeout_seconds),
                                     .when_overdue = note_overdue,
                                     .context = &watch};
-    (void)gate_enter(company, briefing->wait_seconds);
+    (void)gate_enter(company, options->wait_seconds);
     struct span span = {.stage = watch.stage, .start_us = system_time_us()};
     const int64_t started = system_clock_us();
-    struct process_end end = host_steps_run(briefing, &process, output);
+    struct process_end end = host_steps_run(options, &process, output);
     gate_leave();
 
     span.duration_us = system_clock_us() - started;
     if (end.ending == ENDED_STOPPED && process.timeout_ms &&
         span.duration_us / 1000 >= process.timeout_ms && !process_interrupted()) {
-        const char *line = str_format("\n" HUNG_MESSAGE "\n", briefing->timeout_seconds);
+        const char *line = str_format("\n" HUNG_MESSAGE "\n", options->timeout_seconds);
         output_add(output, STREAM_ERR, line, strlen(line));
         end = (struct process_end){.status = HUNG_STATUS, .peak_kb = end.peak_kb};
     }
@@ -67,7 +68,7 @@ struct process_end stage_run(const struct briefing *briefing, const struct words
     }
     span.peak_kb = end.peak_kb;
     span.status = end.status;
-    journal_span(briefing->journal, &span);
+    journal_span(options->journal, &span);
     return end;
 }
 

@@ -4,7 +4,7 @@
 
 #include "wrapper/base/gate.h"
 #include "wrapper/base/process.h"
-#include "wrapper/shim/briefing.h"
+#include "wrapper/shim/shim_options.h"
 
 /*
  * The shim runs `nvcc-safe RECOVER_ARGUMENT END REPLY STAGE...` with the failed stage's output on
@@ -18,7 +18,7 @@ enum { HUNG_STATUS = 124 };
 #define HUNG_MESSAGE "nvcc-safe: the stage hung, and was ended after %d s"
 
 /* Passes the gate, runs the stage with its output held, and notes the span in the journal. */
-struct process_end stage_run(const struct briefing *briefing, const struct words *argv,
+struct process_end stage_run(const struct shim_options *options, const struct words *argv,
                              enum gate_company company, struct output *output);
 
 const char *process_end_print(const struct process_end *end);

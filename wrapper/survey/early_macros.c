@@ -1,7 +1,7 @@
 #include "wrapper/survey/early_macros.h"
 
 #include "wrapper/base/file.h"
-#include "wrapper/edit/header_macros.h"
+#include "wrapper/syntax/header_macros.h"
 
 #include <string.h>
 

@@ -38,7 +38,7 @@ static enum outcome_of_probe assemble(const struct compiler *compiler, const cha
     const char *cubin = path_join(folder, str_format("probe%d.cubin", target));
     const struct words arguments =
         WORDS("-cubin", str_format("-arch=sm_%d", gpu), source, "-o", cubin);
-    struct process process = compiler_errand(compiler, &arguments);
+    struct process process = compiler_query(compiler, &arguments);
     /* The answer is kept for the toolkit, whatever flags one build gives it. */
     words_add(&process.environment, "PTXAS_FLAGS");
     struct output output = {0};

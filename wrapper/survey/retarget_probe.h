@@ -3,7 +3,7 @@
 #define NVCC_SAFE_RETARGET_PROBE_H
 
 #include "wrapper/edit/facts.h"
-#include "wrapper/survey/real_nvcc.h"
+#include "wrapper/toolchain/real_nvcc.h"
 
 /* What is remembered of this toolkit. */
 enum retargeting retargeting_recall(const struct compiler *compiler, const struct toolkit *toolkit,

@@ -1,7 +1,7 @@
 #include "wrapper/survey/source_signs.h"
 
 #include "wrapper/base/file.h"
-#include "wrapper/edit/lexer.h"
+#include "wrapper/syntax/lexer.h"
 
 #include <string.h>
 

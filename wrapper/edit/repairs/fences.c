@@ -5,8 +5,8 @@
  * Takes:  value[b] = sum; ready[b] = 1;    with a reader   while (!ready[j]) {} use(value[j]);
  * Leaves: state[b] = READY | sum;          with a reader   while (!(word = state[j])) {} use(word);
  */
-#include "wrapper/edit/handoffs.h"
 #include "wrapper/edit/repairs/repairs.h"
+#include "wrapper/ptx/handoffs.h"
 
 /* What may have been written to global memory since the last fence. A fence for the block alone
  * leaves only the first. */

@@ -60,7 +60,7 @@ struct scan {
     struct LIST(struct use) uses;
     struct token previous;
     bool is_cxx;
-    bool seeks_heirs;
+    bool seeks_derived_classes;
     bool has_namesake; /* something else may be declared with the name of a lost member */
 };
 
@@ -95,7 +95,7 @@ static void read_name(struct scan *scan, struct level *level, const struct token
         if (selected && level->chain == CHAIN_CONTINUES)
             LIST_PUSH(&scan->uses, (struct use){level->start, scan->previous.text, name->text,
                                                 lost->view, false, false});
-        else if (scan->seeks_heirs && level->chain != CHAIN_CONTINUES &&
+        else if (scan->seeks_derived_classes && level->chain != CHAIN_CONTINUES &&
                  !source_ignores_member(scan->source, name))
             LIST_PUSH(&scan->uses, (struct use){name->text.at, slice_start(name->text), name->text,
                                                 lost->view, false, false});
@@ -247,7 +247,7 @@ static bool ask_front_end(const struct edit_subject *subject, struct scan *scan)
         struct use *use = &scan->uses.at[number - 1];
         const bool direct = use->sign.size && (strstr(place, "cudaDeviceProp") ||
                                                strstr(place, "cudaPointerAttributes"));
-        if (!use->refused && (direct || (scan->seeks_heirs && says_missing(place)))) {
+        if (!use->refused && (direct || (scan->seeks_derived_classes && says_missing(place)))) {
             found = use->refused = true;
             use->inherited = !direct;
         }
@@ -256,7 +256,7 @@ static bool ask_front_end(const struct edit_subject *subject, struct scan *scan)
 }
 
 /* A bare name that still compiles may have meant the member, which once hid its namesake. */
-static void tell_of_heirs(const struct scan *scan, struct results *results)
+static void report_derived_classes(const struct scan *scan, struct results *results)
 {
     struct words inherited = {0};
     LIST_EACH (const struct use, use, &scan->uses)
@@ -290,7 +290,8 @@ void repair_lost_members(struct edit_subject *subject, struct results *results)
                         .lexer = lexer_start(slice_between(ours, unit->data + unit->size),
                                              (struct place){.line = 0})};
     /* Only the front end knows what a class derives from. */
-    scan.has_namesake = scan.seeks_heirs = edit_is_wanted(subject, RULE_INHERITED_PROPERTIES);
+    scan.has_namesake = scan.seeks_derived_classes =
+        edit_is_wanted(subject, RULE_INHERITED_PROPERTIES);
     LIST_PUSH(&scan.levels, (struct level){.chain = CHAIN_NONE});
     for (struct token token; (token = next_token(&scan.lexer)).kind != TOKEN_END;)
         read_token(&scan, &token);
@@ -308,5 +309,5 @@ void repair_lost_members(struct edit_subject *subject, struct results *results)
         else
             wrap_object(&scan, use, rule, results);
     }
-    tell_of_heirs(&scan, results);
+    report_derived_classes(&scan, results);
 }

@@ -1,8 +1,8 @@
 /* Gives Pascal's warp scheduling to the kernels that count on it, and keeps it from those that it
  * would hang. */
-#include "wrapper/edit/exchanges.h"
 #include "wrapper/edit/repairs/repairs.h"
 #include "wrapper/edit/retarget.h"
+#include "wrapper/ptx/exchanges.h"
 
 /* By function, each with those of the functions that it calls. */
 struct needs {

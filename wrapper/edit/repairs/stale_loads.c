@@ -5,8 +5,8 @@
  * Takes:  while (*turn != mine) {}  row[t] = row[t + 1] + 1;  *turn = mine + 1;
  * Leaves: while (*turn != mine) {}  row[t] = table[t];        *turn = mine + 1;
  */
-#include "wrapper/edit/handoffs.h"
 #include "wrapper/edit/repairs/repairs.h"
+#include "wrapper/ptx/handoffs.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
  * ...` needed no `volatile`. Today's compiler loads all at once and stores once. A fence for the
  * block round each step stops that, whatever the elements' type, and its mark asks for lock-step.
  */
-#include "wrapper/edit/exchanges.h"
 #include "wrapper/edit/repairs/repairs.h"
+#include "wrapper/ptx/exchanges.h"
 
 #define SETTLE                                                                                     \
     "__extension__({ __asm__ volatile(\"" PTX_MARK_PREFIX MARK_REDUCTION_STEP                      \

@@ -1,0 +1,22 @@
+/* Finds lanes of one warp that pass data to each other through memory, with no barrier between. */
+#ifndef NVCC_SAFE_EXCHANGES_H
+#define NVCC_SAFE_EXCHANGES_H
+
+#include "wrapper/ptx/study.h"
+
+/* How little it takes to count, which goes by what else is known of the code. */
+enum suspicion {
+    SUSPECT_VOLATILE, /* volatile accesses, which is how such code had to be written from Fermi on
+                       */
+    SUSPECT_SURE,     /* also plain ones to shared memory, if their addresses surely meet */
+    SUSPECT_POSSIBLE, /* also if they may */
+};
+
+/* A quick look, which spares most functions their study. */
+bool ptx_may_exchange(const struct ptx_function *function, enum suspicion suspicion);
+/* The later statement of such a pair, or NOWHERE. */
+size_t exchange_find(const struct study *study, enum suspicion suspicion);
+/* The store of a reduction or a broadcast that the compiler has undone, or NOWHERE. */
+size_t exchange_find_collapsed(const struct study *study);
+
+#endif
