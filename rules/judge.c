@@ -31,6 +31,22 @@ static struct verdict judge_ending(const struct process_end *end)
                             end->description};
 }
 
+/* It takes `a.cu(3): error: ...`, and leaves `error.cu(3): warning: "error" is unused`. */
+static bool reports_error(const char *line)
+{
+    static const char *const marks[] = {
+        ": error", ": fatal", "catastrophic error",  " error   :",     " fatal   :",
+        "error: ", "Error: ", "undefined reference", "cannot find -l", "multiple definition"};
+    const char *warning = strstr(line, ": warning");
+    const char *head = warning ? str_slice(line, (size_t)(warning - line)) : line;
+    if (str_starts(line, "nvcc-safe: warning") || strstr(line, ": note: "))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (strstr(head, marks[i]))
+            return true;
+    return false;
+}
+
 struct verdict judge(const struct rules *rules, enum stage_kind stage,
                      const struct process_end *end, const struct output *output)
 {
@@ -50,21 +66,22 @@ struct verdict judge(const struct rules *rules, enum stage_kind stage,
             verdict = (struct verdict){verdict_of(rule), str_format("exit status %d", end->status)};
     }
 
+    const char *mention = NULL;
     struct output_reader reader = {.output = output};
     for (const char *line; (line = output_next_line(&reader));) {
         if (line_is_echoed_source(line))
             continue;
-        if (!verdict.message &&
-            (strstr(line, "error") || strstr(line, "fatal") ||
-             strstr(line, "undefined reference") || strstr(line, "cannot find -l")))
+        if (!verdict.message && reports_error(line))
             verdict.message = str_copy(line);
+        if (!mention && (strstr(line, "error") || strstr(line, "fatal")))
+            mention = str_copy(line);
         LIST_EACH (const struct rule *const, rule, &signatures)
             if (verdict_of(*rule) > verdict.kind &&
                 patterns_match(&(*rule)->diagnostics, line, NULL))
                 verdict = (struct verdict){verdict_of(*rule), str_copy(line)};
     }
     if (!verdict.message)
-        verdict.message = str_format("exit status %d", end->status);
+        verdict.message = mention ? mention : str_format("exit status %d", end->status);
     return verdict;
 }
 

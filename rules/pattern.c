@@ -80,7 +80,7 @@ const char *pattern_trouble(const struct pattern *pattern)
     (void)pcre2_get_error_message(pattern->error, cause, sizeof cause);
     return str_format("%s: the pattern `%.80s` %s: %s", ini_place_name(pattern->place),
                       pattern->source,
-                      pattern->code ? "backtracks too much and was given up" : "is not valid",
+                      pattern->code ? "backtracks too much, so it is ignored" : "is not valid",
                       (const char *)cause);
 }
 

@@ -50,8 +50,8 @@ const char *warnings_about_entry(struct words *warnings, const struct ini_entry 
     const char *comment =
         ini_unquote(entry->value) == entry->value ? comment_in(entry->value, is_prose) : NULL;
     if (comment) {
-        const char *message = str_format("%s: `%.40s` is part of the value; put a comment on a "
-                                         "line of its own, or else the value in quotes",
+        const char *message = str_format("%s: `%.40s` is part of the value; put a comment on its "
+                                         "own line, or put the value in quotes",
                                          place, comment);
         if (is_action && !is_prose)
             return message;

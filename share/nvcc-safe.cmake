@@ -19,7 +19,7 @@ if(NOT _nvcc_safe_status EQUAL 0)
     message(FATAL_ERROR "${_nvcc_safe_prefix}/bin/nvcc-safe toolkit: ${_nvcc_safe_status}\n${_nvcc_safe_error}")
 endif()
 
-# Forced, since a build folder that kept another compiler would pass us by in silence. To choose the
+# Forced, since a build folder that kept another compiler would not use nvcc-safe. To choose the
 # real toolkit, set NVCC_SAFE_NVCC.
 set(CMAKE_CUDA_COMPILER "${_nvcc_safe_root}/bin/nvcc" CACHE FILEPATH "CUDA compiler" FORCE)
 set(CUDA_NVCC_EXECUTABLE "${_nvcc_safe_root}/bin/nvcc" CACHE FILEPATH "The CUDA compiler" FORCE)

@@ -1,5 +1,6 @@
 #include "wrapper/base/become.h"
 #include "wrapper/base/path.h"
+#include "wrapper/base/say.h"
 #include "wrapper/base/system.h"
 #include "wrapper/call/compile.h"
 #include "wrapper/commands/commands.h"
@@ -27,10 +28,15 @@ int main(int argc, char **argv)
         become(NULL, &rest);
 
     /* Under the name nvcc we are nvcc and nothing else. */
-    const struct subcommand *subcommand =
-        str_equal(path_program(name), "nvcc") ? NULL : subcommand_find(first);
+    const bool is_nvcc = str_equal(path_program(name), "nvcc");
+    const struct subcommand *subcommand = is_nvcc ? NULL : subcommand_find(first);
     if (subcommand)
         return (int)subcommand_run(subcommand, &rest);
+    const char *mistake = is_nvcc ? NULL : subcommand_mistake(&arguments);
+    if (mistake) {
+        say_error("%s", mistake);
+        return EXIT_NEGATIVE;
+    }
 
     const struct invocation invocation = invocation_of(name, &arguments);
     compile(&nvcc_kind, &invocation);

@@ -7,7 +7,8 @@
 # advises RULE ARGS...
 advises() {
     refused nvcc-safe "${@:2}"
-    expect_err "^nvcc-safe: error: .*\. To cure it, .* \[$1\]$"
+    expect_err "^nvcc-safe: error: .* \[$1\]$"
+    expect_err "^nvcc-safe: fix: .* \[$1\]$"
 }
 
 test_every_piece_of_advice_is_well_formed() {
@@ -36,7 +37,7 @@ END
     expect_no_err nvcc-safe:
     echo 'void cube(void), cudaLike(void); int main(void) { cube(); cudaLike(); }' >main.c
     refused nvcc-safe run -- gcc main.c
-    expect_no_err 'To cure it'
+    expect_no_err '^nvcc-safe: fix: '
     refused nvcc-safe -v __cmake_determine_cuda
     expect_no_err nvcc-safe:
 }
@@ -44,7 +45,7 @@ END
 test_a_link_by_gcc() {
     echo 'void cudaFree(void); int main(void) { cudaFree(); }' >main.c
     advises missing-runtime run -- gcc main.c
-    expect_err 'cure: the link lacks the CUDA runtime'
+    expect_err 'cause: the link lacks the CUDA runtime'
     find_toolkit
     echo 'int n; int get(void) { return n; }' >part.c
     gcc -fno-pic -c part.c
@@ -66,11 +67,12 @@ test_the_headers_of_another_toolkit() {
 test_the_summary_says_where_an_unknown_error_lies() {
     echo 'int x = y;' >own.cpp
     refused nvcc-safe run -- nvcc -c own.cpp
-    expect_err "no rule knows this failure, which lies in the project's own code.*NVCC_APPEND_FLAGS.*NVCC_SAFE_RULES"
+    expect_err "no rule matches this error, which is in the project's own code"
+    expect_err 'hint: NVCC_APPEND_FLAGS.*NVCC_SAFE_RULES'
     printf '#include <utility>\nstd::pair<int, void> wrong;\n' >system.cpp
     refused nvcc-safe run -- nvcc -c system.cpp
-    expect_err 'which lies in a system header'
+    expect_err 'which is in a system header'
     echo 'void gone(); int main() { gone(); }' >link.cpp
     refused nvcc-safe run -- nvcc link.cpp
-    expect_err 'which lies in the link'
+    expect_err 'which is in the link'
 }

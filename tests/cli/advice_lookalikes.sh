@@ -8,7 +8,7 @@
 advice_is() {
     refused nvcc-safe "${@:2}"
     local rules
-    rules=$(sed -n 's/^nvcc-safe: error: .*\. To cure it, .* \[\(.*\)\]$/\1/p' "$WORK/err" | sort -u)
+    rules=$(sed -n 's/^nvcc-safe: fix: .* \[\(.*\)\]$/\1/p' "$WORK/err" | sort -u)
     expect_equal "${rules:-none}" "$1"
 }
 
@@ -107,6 +107,6 @@ test_a_cmake_target_that_nobody_looked_for() {
 test_a_repair_that_did_not_help_is_not_given_as_the_cure() {
     echo 'int x = y;' >k.cu
     refused nvcc-safe -Xcompiler=-std=c++20 -ptx k.cu
-    expect_err 'host-standard-20 was tried and taken back, as it did not help'
-    expect_no_err 'To port it'
+    expect_err 'host-standard-20 was tried and undone, because it did not help'
+    expect_no_err '^nvcc-safe: fix: '
 }

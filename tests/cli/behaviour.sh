@@ -54,7 +54,7 @@ test_old_inline_ptx_assembles_and_makes_a_unit_legacy() {
 test_a_unit_that_needs_newer_instructions_builds_normally_with_a_warning() {
     echo '__global__ void k(unsigned *v) { *v = __match_any_sync(~0u, *v); }' >k.cu
     NVCC_SAFE_LEGACY=on ok nvcc-safe -arch=sm_80 -cubin k.cu
-    expect_err "warning: k.cu .*cannot keep Pascal's warp scheduling \(.*match.*wrong results or hang"
+    expect_err "warning: k.cu .*cannot keep lock-step scheduling \(.*match.*wrong results or hang"
     expect_no_err '\[lock-step\]'
 }
 
@@ -125,7 +125,7 @@ test_cub_is_told_the_true_version_of_a_retargeted_unit() {
 
 test_a_missing_fence_is_mended_or_else_named() {
     ok nvcc-safe -arch=sm_35 -ptx "$sources/mailbox.cu"
-    expect_err 'deliver\(int volatile\*, int volatile\*, int\*\).*\[missing-fence\]'
+    expect_err 'deliver writes.*\[missing-fence\]'
     ok grep -A3 'bar.sync' mailbox.ptx
     expect_out 'membar.gl; st.volatile'
 
@@ -138,7 +138,7 @@ test_a_missing_fence_is_mended_or_else_named() {
     ok nvcc-safe -arch=sm_80 -ptx "$sources/mailbox.cu"
     cmp bare.ptx mailbox.ptx
     ok nvcc-safe -gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90 -fatbin "$sources/mailbox.cu"
-    expect_equal "$(grep -c 'warning: .*deliver(int volatile.*NVCC_SAFE_LEGACY=on' "$WORK/err")" 1
+    expect_equal "$(grep -c 'warning: .*deliver writes.*NVCC_SAFE_LEGACY=on' "$WORK/err")" 1
     expect_equal "$(last_call '.warnings[0].rule')" unfenced-publish
 
     sed 's/__syncthreads();/__threadfence();/' "$sources/mailbox.cu" >fenced.cu
@@ -185,7 +185,7 @@ void ask(cudaFuncAttributes *answer) {
 }
 END
     ok nvcc-safe -arch=sm_35 -c k.cu
-    expect_err 'passed the symbol itself for "plain":'
+    expect_err 'passed the symbol itself for "plain" \['
     expect_err 'warning: .*"twice".*\[unknown-symbol-name\]'
     expect_err 'warning: .*"also_generic".*\[unknown-symbol-name\]'
 }
@@ -224,10 +224,10 @@ __global__ void tuned(int *v) {
 }
 END
     ok nvcc-safe -arch=sm_35 -ptx k.cu
-    expect_err 'warning: k.cu: the kernel tuned\(int\*\) comes out empty.* k.cu:3 '
-    expect_no_err 'nothing\(\)'
+    expect_err 'warning: k.cu: the kernel tuned compiles to nothing.* k.cu:3 '
+    expect_no_err 'kernel nothing '
     ok nvcc-safe -arch=sm_80 -G -ptx k.cu
-    expect_err 'tuned\(int\*\) comes out empty'
+    expect_err 'tuned compiles to nothing'
     sed -i 's/== 350 || .*/>= 900/' k.cu
     ok nvcc-safe -arch=sm_80 -ptx k.cu
     expect_no_err

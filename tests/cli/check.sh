@@ -82,7 +82,7 @@ test_the_report_gives_the_cure() {
     finds no-code 'fix: .*NVCC_SAFE_TARGETS=90, or with -gencode arch=compute_90,code=sm_90$'
     finds registers 'fix: .*too many registers.*__launch_bounds__'
     finds block 'fix: .*1024 threads'
-    finds copy 'fix: test what this call returns'
+    finds copy 'fix: check the result of this call'
     finds warp 'fix: .*__syncwarp'
     finds block-race 'fix: .*__syncthreads'
     finds misaligned 'write of size 4 bytes, misaligned'
@@ -90,7 +90,7 @@ test_the_report_gives_the_cure() {
     finds flood 'left out 15387 further reports'
     LOGS=$RECORDED/crash run nvcc-safe check --tools memcheck -- true
     expect_status 1
-    expect_err 'dies of a signal'
+    expect_err 'is killed by a signal'
     ok nvcc-safe check -- sh -c 'exit 3'
     expect_err 'memcheck, racecheck found nothing'
     expect_err 'itself ended with status 3'
@@ -134,13 +134,13 @@ test_it_never_says_sound_of_what_it_did_not_see() {
     head -n 1 "$RECORDED/sound.racecheck" >cut.racecheck
     LOGS='cut' cannot_check 'could not check all: racecheck: .*did not finish' true
     printf '========= %s\n' 'Something new' 'ERROR SUMMARY: 1 error' >new.memcheck
-    LOGS=new cannot_check 'words that we do not know' true
+    LOGS=new cannot_check 'in an unknown format' true
     cannot_check 'racecheck: it ended with status 1, and the first run with 0' mkdir once
     # shellcheck disable=SC2016 # for the inner shell
     cannot_check 'interrupted' sh -c 'kill -TERM $PPID; sleep 0.5'
     expect_no_err 'running it again'
     cannot_check 'no such program' ./missing
-    cannot_check 'wants some of memcheck' --tools leakcheck true
+    cannot_check 'takes one or more of memcheck' --tools leakcheck true
     stand_in_driver 100
     cannot_check 'there is no GPU' touch ran
     [[ ! -e ran ]]
@@ -165,7 +165,7 @@ ERROR SUMMARY: 3 errors were skipped (error buffer overflow).
 Info: something new
 END
     { echo '========= ERROR SUMMARY: 2 errors' && cat "$RECORDED/sound.memcheck"; } >child.memcheck
-    LOGS=child cannot_check 'words that we do not know' true
+    LOGS=child cannot_check 'in an unknown format' true
     # What it did find still stands.
     { echo '========= Warning: Results might be incorrect.' && cat "$RECORDED/copy.memcheck"; } >found.memcheck
     LOGS=found run nvcc-safe check --tools memcheck true

@@ -96,7 +96,7 @@ test_a_full_and_noexec_temporary_folder() {
     unshare -rm mount -t tmpfs tmpfs "$TMPDIR" 2>/dev/null || skip "no file system can be mounted here"
     # shellcheck disable=SC2016 # the inner shell expands it
     NVCC_SAFE_NVCC=/nowhere run unshare -rm sh -c 'mount -t tmpfs -o size=1m,noexec tmpfs "$TMPDIR" && nvcc-safe doctor'
-    expect_out '^problem +temporary .*as good as full'
+    expect_out '^problem +temporary .*almost full'
     expect_out '^warning +temporary .*noexec'
 }
 

@@ -37,7 +37,7 @@ __global__ void k(int *v) { *v = USE(*v); }' >k.cu
 
 test_one_unit_with_both_kinds_of_kernel() {
     NVCC_SAFE_TARGETS=90 ok nvcc-safe -arch=sm_90 -cubin "$sources/both_kinds.cu"
-    expect_err "so it alone got Pascal's warp scheduling \(the wait for another lane at .*both_kinds.cu:12"
+    expect_err "so only this kernel runs its warps in lock-step \(the wait for another lane at .*both_kinds.cu:12"
     expect_no_err warning
     kernel_yields both_kinds.cubin take_turns
     ! kernel_yields both_kinds.cubin scan_after_polling || fail "it has today's scheduling"

@@ -149,8 +149,10 @@ action = drop
 END
     echo 'rules = my.rules' >.nvcc-safe.conf
     ok nvcc-safe -arch=sm_80 -G -ptx k.cu
-    expect_err 'added -DWIDTH=4: the build forgets WIDTH \[width\]'
+    expect_err 'added -DWIDTH=4 \[width\]'
     expect_no_err undefined
+    ok nvcc-safe show last
+    expect_out 'added -DWIDTH=4: the build forgets WIDTH \[width\]'
     expect_equal "$(last_rules)" "width no-debug"
     ok nvcc-safe rules width
     expect_out 'my.rules:1'

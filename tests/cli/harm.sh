@@ -21,7 +21,8 @@ test_a_forgotten_include_is_forgiven_only_in_code_that_may_be_old() {
     NVCC_SAFE_LEGACY=off repairs header-float -c k.cpp
     NVCC_SAFE_LEGACY=on repairs header-float -std=c++17 -c k.cpp
     refused nvcc-safe -std=c++17 -c k.cpp
-    expect_err 'header-float is for older code.*it names C\+\+17.*#include <float.h>'
+    expect_err 'header-float is for older code.*it names C\+\+17'
+    expect_err 'fix: .*#include <float.h>.*\[header-float\]'
     expect_equal "$(last_call .attempts)" 1
     printf '#include <cuda.h>\nint old = CU_TARGET_COMPUTE_20;\n' >>k.cpp
     repairs 'header-float constants-12' -std=c++17 -c k.cpp
@@ -30,7 +31,7 @@ test_a_forgotten_include_is_forgiven_only_in_code_that_may_be_old() {
 test_narrowing_is_forgiven_with_a_warning_and_only_before_cxx11() {
     echo 'char small[] = {300};' >k.cpp
     NVCC_SAFE_QUIET=on repairs narrowing -c k.cpp
-    expect_err 'warning: k.cpp:1: .*cut to fit'
+    expect_err 'warning: k.cpp:1: .*truncated'
     refused nvcc-safe -std=c++11 -c k.cpp
     NVCC_SAFE_LEGACY=off refused nvcc-safe -c k.cpp
 }
@@ -88,14 +89,14 @@ test_a_repair_that_leaves_more_errors_is_taken_back() {
     NVCC_SAFE_RULES=my.rules refused nvcc-safe -c k.c
     expect_err 'k.c:1:.*WIDE'
     expect_no_err 'k.c:2'
-    expect_err 'wide was tried and taken back'
+    expect_err 'wide was tried and undone'
 }
 
 test_errors_behind_a_missing_header_are_no_repair_s_doing() {
     printf '#include <helper_string.h>\nint a = one;\nint b = two;\n' >k.c
     refused nvcc-safe -c k.c
     expect_err 'k.c:3:.*two'
-    expect_no_err 'taken back'
+    expect_no_err 'undone'
 }
 
 test_a_repair_that_mends_nothing_leaves_the_first_words() {

@@ -64,7 +64,7 @@ test_the_drivers_version_counts() {
     run nvcc-safe inspect --targets 80 --driver 11.4 a.fatbin
     expect_out "install driver [0-9]+ or later \(CUDA $major.0\)"
     refused nvcc-safe inspect --driver new a.fatbin
-    expect_err '--driver wants'
+    expect_err '--driver takes'
 }
 
 test_the_driver_must_know_the_gpu() {

@@ -109,7 +109,7 @@ test_every_kind_of_archive() {
     # Only AIX's own `ar` and later ones of LLVM write this, and its first bytes decide.
     mkdir folder
     { echo '<bigaf>' && cat pkg/*; } >folder/aix.a
-    unread folder 'holds device code, but is not a kind of file that we read'
+    unread folder 'holds device code, but is not a supported kind of file'
 }
 
 test_device_code_in_other_files_is_not_passed_over() {
@@ -184,9 +184,9 @@ test_nothing_around_a_package_is_passed_over() {
     tar --format=v7 -czf folder/file stale.o
     expect_equal "$(judged folder)" '1 folder/file:stale.o k'
     { printf '#!/bin/sh\nexit\n' && gzip -c stale.tar; } >folder/file
-    unread folder 'packed in a way that we do not read'
+    unread folder 'packed in an unsupported format'
     printf 'hsqs\0\0\0\0' >folder/file
-    unread folder 'packed in a way that we do not read'
+    unread folder 'packed in an unsupported format'
     echo 'hsqs is a word' >folder/file
     python3 -m zipapp pkg -m a:b -p python3 -o folder/program
     ok nvcc-safe inspect --targets 90 folder

@@ -25,7 +25,7 @@ test_a_failed_link_of_cuda_objects_is_counted() {
     expect_err 'undefined.*__cudaRegisterFatBinary'
     expect_err 'summary: 1 compiler call, 0 repaired, .* 1 failed'
     expect_err 'failed: .*undefined'
-    [[ $(tail -n 1 "$WORK/err") == *'next: apply that cure'*'nvcc-safe show 1'* ]] || fail "it does not end with the next step"
+    [[ $(tail -n 1 "$WORK/err") == *'next: apply the fix for the first error'*'nvcc-safe show 1'* ]] || fail "it does not end with the next step"
     refused nvcc-safe run -- g++ main.c k.o -lno-such-library
     expect_err '1 failed'
     refused nvcc-safe run -- g++ main.c -lno-such-library

@@ -40,7 +40,7 @@ test_a_repair_whose_header_fails_is_taken_back() {
     echo 'int f(void) { return cudaLaunch(0); }' >old.cpp
     refused nvcc-safe -Dconfigured=+ -c old.cpp
     expect_err 'old.cpp:1:.*cudaLaunch'
-    expect_err 'launch-api was tried and taken back'
+    expect_err 'launch-api was tried and undone'
     expect_no_err 'launch_api\.h'
 }
 
@@ -130,7 +130,7 @@ END
     for compiler in gcc nvcc; do
         ok nvcc-safe run -- "$compiler" -I"$INCLUDE" -c old.c
         expect_no_err 'warning: '
-        expect_err 'added -D_GNU_SOURCE=; added -DCUDA_API_PER_THREAD_DEFAULT_STREAM=1: '
+        expect_err 'added -D_GNU_SOURCE=; added -DCUDA_API_PER_THREAD_DEFAULT_STREAM=1 \[early-macros\]'
         ok nm old.o
         expect_out cudaMemset_ptds
         expect_out __assert_fail

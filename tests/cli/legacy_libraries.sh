@@ -88,8 +88,8 @@ test_a_project_s_own_cub() {
     touch vendor/cub/util_debug.cuh vendor/extra.h other/needed.h
     printf '#include <thrust/system/cuda/config.h>\n#include <needed.h>\n' >k.cu
     repairs own-cub -Ivendor,other -E k.cu -o k.ii
-    expect_err 'warning: .*are lost, and any other header of that folder'
-    expect_err 'warning: .*changes made to the copy are lost'
+    expect_err 'warning: .*are lost, and headers elsewhere now win'
+    expect_err 'warning: .*changes to the copy are lost'
     echo '#include <extra.h>' >>k.cu
     refuses own-cub -Ivendor -Iother -E k.cu -o k.ii
     expect_err 'does not compile without vendor'
@@ -123,7 +123,7 @@ END
     repairs own-cub-apart -E k.cu -o k.ii
     echo '#include <thrust/reduce.h>' >>k.cu
     refused nvcc-safe -E k.cu -o k.ii
-    expect_err 'To port it'
+    expect_err '^nvcc-safe: fix: '
 }
 
 test_each_name_that_cuda_12_had_is_repaired_or_refused() {

@@ -17,7 +17,7 @@ END
     ok nvcc-safe -c k.cu main.cu
     cp k.o before.o
     repairs template-stubs k.o main.o -o app
-    expect_no_err 'To port it'
+    expect_no_err '^nvcc-safe: fix: '
     ok ./app
     cmp k.o before.o
     ar cr libk.a k.o

@@ -12,7 +12,7 @@ write_c_pair() {
 test_a_variable_that_c_units_have_in_common() {
     write_c_pair 'int count;'
     repairs common-variables -arch=sm_35 main.o other.o -o app
-    expect_err 'warning: .*taken for one variable'
+    expect_err 'warning: .*merged into one variable'
     ok ./app
     ar rc libother.a other.o
     repairs common-variables -arch=sm_35 main.o -L. -lother -o app
@@ -27,7 +27,7 @@ test_gcc_links_common_variables_where_an_object_is_old() {
     ok nvcc-safe -arch=sm_90 -c k.cu
     refused nvcc-safe run -- "${link[@]}"
     expect_err 'common-variables is for older code'
-    expect_no_err 'taken back'
+    expect_no_err 'undone'
     ok nvcc-safe -arch=sm_35 -c k.cu
     repairs_host common-variables "${link[@]}"
     ok ./app
@@ -266,8 +266,8 @@ test_a_host_unit_is_as_old_as_the_targets_of_its_project() {
     local compile=(g++ -std=c++11 -Wall -Werror -c a.cpp)
     echo 'ARCH = -arch=sm_35 -gencode arch=compute_80,code=sm_80' >Makefile
     refused nvcc-safe run -- "${compile[@]}"
-    expect_err 'cure: .*\[newer-warnings\]'
-    expect_no_err 'no rule knows'
+    expect_err '  fix: .*\[newer-warnings\]'
+    expect_no_err 'no rule matches'
     echo '# sm_35 was dropped' >Makefile
     refused nvcc-safe run -- "${compile[@]}"
     echo 'ARCH = -arch=sm_35' >Makefile

@@ -16,10 +16,12 @@ test_the_unit_is_compiled_for_the_gpu_itself() {
         '#if ARCH >= 800\n*v = 1;\n#endif'; do
         compile_with "$body"
         expect_err 'compute_90.*\[newer-code\]'
-        expect_no_err 'sm_90, from'
+        ok nvcc-safe show last
+        expect_no_out 'sm_90, from'
     done
     NVCC_SAFE_SKIP=newer-code compile_with "$body"
-    expect_err 'added sm_90, from'
+    ok nvcc-safe show last
+    expect_out 'added sm_90, from'
 }
 
 test_a_fallback_or_code_for_a_later_gpu_changes_nothing() {
@@ -27,7 +29,8 @@ test_a_fallback_or_code_for_a_later_gpu_changes_nothing() {
     local body
     for body in '#if __CUDA_ARCH__ >= 800\n*v = 1;\n#else\n*v = 2;\n#endif' '#if __CUDA_ARCH__ >= 1000\n*v = 1;\n#endif'; do
         compile_with "$body"
-        expect_err 'added sm_90, from'
+        ok nvcc-safe show last
+        expect_out 'added sm_90, from'
         expect_equal "$(last_call .attempts)" 1
     done
 }

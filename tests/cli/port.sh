@@ -238,7 +238,7 @@ test_a_computed_target_and_a_failed_build_are_listed() {
     run nvcc-safe port
     expect_status 1
     expect_no_out
-    expect_err 'Makefile:2: no build file spells sm_35'
+    expect_err 'Makefile:2: no build file contains sm_35'
     expect_err 'bad.cu: the build is incomplete'
     run nvcc-safe port --build no-such
     expect_status 2

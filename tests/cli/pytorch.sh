@@ -153,7 +153,7 @@ test_what_cannot_be_had_is_refused_with_the_port() {
     need_pytorch
     printf '#include <TH/THGeneral.h>\nfloat *f(THFloatTensor *t) { return THFloatTensor_data(t); }\n' >unit.cpp
     refused nvcc-safe run -- g++ -std=c++17 "${TORCH[@]}" -fsyntax-only unit.cpp
-    expect_err 'torch-raw-tensors.*data_ptr'
+    expect_err 'fix: .*data_ptr.*torch-raw-tensors'
     echo 'from torch.utils.ffi import create_extension' >build.py
     refused nvcc-safe run -- "$PYTHON" build.py
     expect_err 'CUDAExtension.*\[torch-ffi\]'

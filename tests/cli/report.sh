@@ -42,10 +42,10 @@ END
     done
     ok nvcc-safe report
     expect_out '^3 calls: 3 recovered'
-    expect_out '^The machine: crashes on .* move between files'
+    expect_out '^Likely faulty hardware on .*: crashes move between files'
     expect_out '3 crashes in 3 calls, over 3 files .* in ptxas; 3 went away'
     expect_out 'dead-target, in 3 calls'
-    expect_out 'To make it needless: name only targets'
+    expect_out 'Permanent fix: name only targets'
     (($(last_call .memory_kb) > 100000))
 
     ok nvcc-safe report --trace trace.json
@@ -75,7 +75,7 @@ test_a_bad_machine_is_told_from_a_compiler_bug_beside_it() {
     ok nvcc-safe report
     expect_out '^A compiler bug: ptxas crashes on src/big.cu'
     expect_out '2 crashes at this one place, on b, a'
-    expect_out '^The machine: crashes on a move'
+    expect_out '^Likely faulty hardware on a: crashes move'
     expect_out '6 crashes in 42 calls, over 5 files.*other machines had 0 like them in 31 calls'
 }
 
@@ -101,7 +101,7 @@ test_many_crashes_in_one_file_are_never_too_few() {
         .crashes[0].arch = [75, 80, 86, 90][$i % 4]'
     expect_equal "$(causes)" compiler-bug
     make_history 'call(9) | .unit = "k.cu" | crash("flaky"; "cicc"; "SIGSEGV")'
-    expect_equal "$(reported '.verdicts[].headline')" "Crashes on a keep to one file, but not to one stage"
+    expect_equal "$(reported '.verdicts[].headline')" "Crashes on a are in one file, but not in one stage"
 }
 
 test_a_search_by_file_finds_calls_of_any_age_and_order() {
@@ -190,7 +190,7 @@ test_a_bad_line_is_named_and_nothing_is_imported() {
     expect_err 'line 1: it is UTF-16, as Windows PowerShell'
     calls 'range(5000) | call(.)' >large.jsonl
     NVCC_SAFE_MAX_SIZE=2M refused nvcc-safe import large.jsonl
-    expect_err 'outgrow its half of .max_size.'
+    expect_err 'exceed its half of .max_size.'
     nvcc-safe export | cmp - before
 }
 

@@ -174,7 +174,8 @@ test_launcher_says_that_it_misses_the_device_link() {
     ok "$CMAKE" -DCMAKE_CUDA_COMPILER="$NVCC" -DCMAKE_CUDA_COMPILER_LAUNCHER=nvcc-safe \
         -DTARGET_FLAGS='-gencode arch=compute_80,code=sm_80' ../projects/language
     ok "$CMAKE" --build . --target square
-    expect_err 'nvcc-safe: warning: .*CMAKE_CUDA_COMPILER.*\[unseen-device-link\]'
+    expect_err 'nvcc-safe: warning: .*\[unseen-device-link\]'
+    expect_err 'nvcc-safe: reason: .*CMAKE_CUDA_COMPILER.*\[unseen-device-link\]'
 }
 
 test_make_by_variable() {

@@ -278,7 +278,8 @@ test_a_cache_in_front_gets_a_warning() {
     need ccache
     write_kernel k.cu
     CCACHE_DIR=$WORK/ccache ok ccache nvcc-safe -arch=sm_80 -c k.cu
-    expect_err 'warning: ccache runs in front of nvcc-safe.*NVCC_SAFE_LAUNCHER=ccache.*stale'
+    expect_err 'warning: ccache runs in front of nvcc-safe.*NVCC_SAFE_LAUNCHER=ccache'
+    expect_err 'stale.*\[cache-in-front\]'
 }
 
 test_run_moves_a_cache_behind_us() {

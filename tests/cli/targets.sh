@@ -56,7 +56,8 @@ test_a_gpu_newer_than_the_toolkit_gets_ptx() {
 test_a_gpu_older_than_the_toolkit_gets_a_warning() {
     need_cuda 12.0
     NVCC_SAFE_QUIET=on compile_for 35 -fatbin -arch=sm_80
-    expect_err 'warning: k.cu has no code for sm_35: sm_35 needs CUDA 11.8 or older.*209'
+    expect_err 'warning: k.cu has no code for sm_35: sm_35 needs CUDA 11.8 or older'
+    expect_err 'error 209.*\[uncovered-gpu\]'
     NVCC_SAFE_STRICT=on NVCC_SAFE_TARGETS=35 refused nvcc-safe -c k.cu -o strict.o
     [[ ! -e strict.o ]]
 }
@@ -120,7 +121,8 @@ test_code_that_cannot_compile_for_an_added_gpu() {
     echo '__global__ void k(unsigned *v) { *v = __reduce_add_sync(~0u, *v); }' >k.cu
     compile_for 75,90 -fatbin -arch=sm_80
     expect_equal "$(codes_in k.o)" "compute_80 sm_80 sm_90"
-    expect_err 'warning: k.cu has no code for sm_75: .*__reduce_add_sync.*error 209'
+    expect_err 'warning: k.cu has no code for sm_75: .*__reduce_add_sync'
+    expect_err 'error 209.*\[uncovered-gpu\]'
     expect_no_err '^k.cu'
     NVCC_SAFE_STRICT=on NVCC_SAFE_TARGETS=75 refused nvcc-safe -fatbin -arch=sm_80 k.cu
     expect_err '__reduce_add_sync'

@@ -40,7 +40,8 @@ repairs_host() {
 # refuses RULE ARGS...: we fail as nvcc does, with that rule's advice.
 refuses() {
     refused nvcc-safe "${@:2}"
-    expect_err "\[$1\]\. To port it, "
+    expect_err "^nvcc-safe: error: .* \[$1\]$"
+    expect_err "^nvcc-safe: fix: .* \[$1\]$"
 }
 
 # For a program of tests/gpu/legacy, which checks what it can and exits 77 when it needs a GPU.

@@ -60,7 +60,8 @@ test_a_locked_file_is_retried_after_a_pause() {
     local locked="k.cu : fatal error C1083: Cannot open compiler generated file: 'k.obj': Permission denied"
     orders 1 fail "$locked"
     ok nvcc-safe -c k.cu
-    expect_err '^nvcc-safe: warning: ran 2 times, with pauses.*virus scanner'
+    expect_err '^nvcc-safe: warning: ran 2 times, with pauses.*\[file-locked\]'
+    expect_err 'virus scanner.*\[file-locked\]'
     expect_equal "$(last_call '[.outcome, .attempts, .bundle == null] | join(" ")')" "ok 2 true"
 
     orders all fail "$locked"

@@ -82,7 +82,7 @@ test_an_msvc_that_is_too_new_gets_a_pair_that_works() {
         STAND_IN_RELEASE=${pair%=*} NVCC_SAFE_DIR=cache-$pair run nvcc-safe -c k.cu
         expect_status 2
         expect_err C1189
-        expect_err "^nvcc-safe: error: .*use MSVC ${pair#*=} "
+        expect_err "^nvcc-safe: fix: use MSVC ${pair#*=} "
     done
     orders all fail 'yvals_core.h(902): error: static assertion failed with "error STL1002: Unexpected compiler version, expected CUDA 12.4 or newer."'
     refused nvcc-safe -c k.cu

@@ -74,7 +74,7 @@ enum binary_result scan_unknown(struct scan *scan, struct region file)
         const size_t size =
             file.size - offset < sizeof chunk ? (size_t)(file.size - offset) : sizeof chunk;
         if (!region_read(file, offset, chunk, size))
-            return scan_damaged(scan, "it cannot be read to its end");
+            return scan_damaged(scan, "it cannot be read to the end");
         if (binary_find_mark(chunk, size))
             return scan_damaged(scan, BINARY_UNREAD_CODE);
     }
@@ -104,7 +104,7 @@ static enum binary_result scan_ptx(struct scan *scan, struct region file)
     if (!version_parse(directive_value(start, ".version"), &image.version) ||
         !code_parse(directive_value(start, ".target"), &image.code))
         return strstr(start, ".entry ")
-                   ? scan_damaged(scan, "it is PTX with no .version or .target that we know")
+                   ? scan_damaged(scan, "it is PTX with no known .version or .target")
                    : BINARY_FOREIGN;
     image.code.kind = CODE_PTX;
     struct fat_binary found = {.member = scan->member};

@@ -60,7 +60,7 @@ enum { BINARY_MARK_SIZE = 8 };
 const char *binary_find_mark(const char *bytes, size_t size);
 
 #define BINARY_UNREAD_CODE                                                                         \
-    "it holds device code, but is not a kind of file that we read: "                               \
+    "it holds device code, but is not a supported kind of file: "                                  \
     "64-bit ELF with a section table, PE or COFF"
 
 /* The path is for finding the members of a thin archive, and may be NULL. */

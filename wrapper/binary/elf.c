@@ -277,7 +277,7 @@ enum binary_result elf_scan(struct scan *scan, struct region file)
     if (little_endian(elf.header + 18, 2) == ELF_MACHINE_CUDA)
         return is_supported(&elf)
                    ? scan_cubin(scan, &elf)
-                   : scan_damaged(scan, "it is a 32-bit cubin, which we do not read");
+                   : scan_damaged(scan, "it is a 32-bit cubin, which is not supported");
     if (!is_supported(&elf))
         return scan_unknown(scan, file);
     struct contents contents = {0};

@@ -215,7 +215,7 @@ enum binary_result fat_search(struct scan *scan, struct region file)
         const size_t size =
             file.size - offset < sizeof chunk ? (size_t)(file.size - offset) : sizeof chunk;
         if (!region_read(file, offset, chunk, size))
-            return scan_damaged(scan, "it cannot be read to its end");
+            return scan_damaged(scan, "it cannot be read to the end");
         const char *mark = binary_find_mark(chunk, size);
         offset += mark ? (size_t)(mark - chunk) : size - BINARY_MARK_SIZE + 1;
         if (after_section(scan, file, offset) > offset) {

@@ -344,7 +344,7 @@ static const char *read_package(struct reader *reader, struct library *library,
                             : complaint(reader);
     if (!error && has_code_outside(reader, kind))
         error =
-            "it holds device code before or after the package itself, where it cannot be judged";
+            "it holds device code before or after the package itself, which cannot be inspected";
     (void)reader->with.read_free(reader->archive);
     return error;
 }
@@ -354,7 +354,7 @@ const char *package_each(FILE *stream, uint64_t size, const char *name, package_
 {
     const struct kind *kind = kind_of_stream(stream, name);
     if (!kind || !kind->readers)
-        return "it is packed in a way that we do not read; unpack it first";
+        return "it is packed in an unsupported format; unpack it first";
     struct library *library = platform.windows ? NULL : library_open(LIBRARY);
     struct reader *reader = mem_alloc(sizeof *reader);
     reader->file = (struct region){.stream = stream, .size = size};

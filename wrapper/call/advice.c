@@ -1,7 +1,7 @@
 #include "wrapper/call/advice.h"
 
 #include "wrapper/base/file.h"
-#include "wrapper/base/say.h"
+#include "wrapper/call/announce.h"
 #include "wrapper/survey/foreign_headers.h"
 
 #define FOREIGN_HEADERS_RULE "foreign-headers"
@@ -79,5 +79,5 @@ struct changes advice_for_cmake(struct call *call, const struct output *errors)
 void advice_tell(const struct changes *advice)
 {
     LIST_EACH (const struct change, each, advice)
-        say_error("%s. To cure it, %s [%s]", each->detail, each->fix, each->rule);
+        announce_error(each->rule, each->detail, each->fix);
 }

@@ -1,19 +1,26 @@
-/* Tells the user what was changed and what went wrong, in the same words everywhere. */
+/* Prints notes and warnings about changes, in the same form everywhere. */
 #ifndef NVCC_SAFE_ANNOUNCE_H
 #define NVCC_SAFE_ANNOUNCE_H
 
 #include "cache/record.h"
+#include "wrapper/base/output.h"
 #include "wrapper/config/context.h"
 
-/* "dropped -flto: REASON [host-lto]" */
+/* The full form, for `show` and `explain`: "dropped -flto: REASON [host-lto]". */
 const char *change_describe(const struct change *change);
 
-/* Whether this is the first time in the build. Always true for a call that is part of none. */
-bool announce_first_time(struct context *context, const char *build, const char *what);
-
-/* A note for each change, once per build, unless `quiet` is on. */
+/*
+ * A short note for each change, without its reason, unless `quiet` is on. A rule gets a note only
+ * from the first call of the build that uses it. `build` is NULL for a call that is part of none.
+ */
 void announce_changes(struct context *context, const char *build, const struct changes *changes);
-/* Trouble with our own files and with the user's settings and patterns, once per build. */
+/* A warning about a source line is printed once per build. Other warnings are always printed. */
+void announce_warning(struct context *context, const char *build, const struct change *warning);
+/* Applies the same limit to the warnings that our stages wrote into the compiler's held output. */
+void announce_drop_repeats(struct context *context, const char *build, struct output *output);
+/* An error line with the cause, and then a line with the fix, unless that is NULL. */
+void announce_error(const char *rule, const char *cause, const char *fix);
+/* Problems with our own files and with the user's settings and patterns, once per build. */
 void announce_troubles(struct context *context, const char *build);
 
 #endif

@@ -48,8 +48,8 @@ static void tell_of_overdue_stages(const void *context)
                 unit_name(&plan->unit, &plan->command),
                 duration_name((int64_t)shim_options_patience_ms(timeout) * 1000),
                 timeout ? str_format("It counts as hung after %d s", timeout)
-                        : "If it hangs, NVCC_SAFE_TIMEOUT=SECONDS ends it, tries it again and "
-                          "keeps a reproducer");
+                        : "If it hangs, NVCC_SAFE_TIMEOUT=SECONDS stops it, retries it and saves a "
+                          "reproducer");
 }
 
 static struct supervision supervise(const struct runner *runner)

@@ -101,8 +101,8 @@ bool call_prepare(struct call *call, const char **error)
     call->toolkit = compiler_toolkit(&call->compiler, cache);
     if (helpers_were_troubled())
         words_add(&context->settings.warnings,
-                  "nvcc was killed, crashed or hung when it was asked about itself, twice. Repairs "
-                  "may be missing, so build this again when the machine is healthy");
+                  "nvcc was killed, crashed or hung twice when asked for its version and options. "
+                  "Repairs may be missing, so build this again when the machine is healthy");
 
     const struct command_source source = {&call->toolkit.options, system_env("NVCC_PREPEND_FLAGS"),
                                           system_env("NVCC_APPEND_FLAGS"), read_options_file,

@@ -171,7 +171,7 @@ static void gather_findings(struct job *job)
         if (firing->withdrawn && job->attempt.verdict.kind == VERDICT_SUCCESS &&
             firing->errors_found.whole && !firing->errors_found.count)
             changes_add(&record->warnings, firing->rule,
-                        "not repaired, as the repair did not compile");
+                        "not repaired, because the repair did not compile");
     job->own_warnings = record->warnings.count;
     if (job->attempt.verdict.kind == VERDICT_ORDINARY && job->plan.unit.probe != PROBE_FEATURE)
         LIST_EACH (const struct change, cure,
@@ -184,23 +184,29 @@ static void gather_findings(struct job *job)
                     &record->warnings);
 }
 
+static void explain_withdrawn(const struct rule *rule)
+{
+    say("the repair %s was tried and undone, because it %s", rule->name,
+        rule->tentative ? "did not help" : "does not fit this code");
+    if (rule->fix)
+        say("%s: %s [%s]", rule->tentative ? "possible fix" : "fix", rule->fix, rule->name);
+}
+
 static void explain_repairs_not_made(const struct job *job)
 {
     const struct firings *firings = &job->call.input.evidence.firings;
-    struct words told = {0};
+    struct words explained = {0};
     LIST_EACH (const struct firing, firing, firings)
-        if (firing->withdrawn && words_add_once(&told, firing->rule->name))
-            say("the repair %s was tried and taken back, as %s, %s", firing->rule->name,
-                firing->rule->tentative ? "it did not help. If an error above is of its kind"
-                                        : "it does not fit this code. To port it",
-                firing->rule->fix ? firing->rule->fix : "mend the errors above");
+        if (firing->withdrawn && words_add_once(&explained, firing->rule->name))
+            explain_withdrawn(firing->rule);
     const struct age_verdict age = age_of(&job->call.input);
-    LIST_EACH (const struct change, repair, &job->plan.withheld)
-        say("the repair %s is for older code than this seems to be%s%s. To mend it, %s; or set "
-            "`legacy = on`",
-            repair->rule, age.age == AGE_MODERN ? ": " : "",
-            age.age == AGE_MODERN ? words_join(&age.reasons, ", and ") : "",
-            repair->fix ? repair->fix : "see the errors above");
+    const char *why_modern =
+        age.age == AGE_MODERN ? str_format(": %s", words_join(&age.reasons, ", and ")) : "";
+    LIST_EACH (const struct change, repair, &job->plan.withheld) {
+        say("the repair %s is for older code than this seems to be%s", repair->rule, why_modern);
+        say("fix: %s; or set `legacy = on` [%s]",
+            repair->fix ? repair->fix : "see the errors above", repair->rule);
+    }
 }
 
 static void explain_failure(const struct job *job)
@@ -211,13 +217,12 @@ static void explain_failure(const struct job *job)
         say_error("a file is locked or read-only. Close the program that holds it%s%s",
                   lock->fix ? ", or " : "", lock->fix ? lock->fix : "");
     else if (attempt->verdict.kind == VERDICT_DISK)
-        say_error(
-            "the compiler could not write a file, so a disk is full or a folder is missing or "
-            "read-only. Check the output's folder and %s (%s). It was not tried again.",
-            system_folder(FOLDER_TEMPORARY), platform.temporary_variable);
+        say_error("the compiler could not write a file: a disk is full, or a folder is missing or "
+                  "read-only. Check the output folder and %s (%s). It was not tried again.",
+                  system_folder(FOLDER_TEMPORARY), platform.temporary_variable);
     LIST_EACH (const struct change, refusal, &job->plan.refusals)
-        say_error("%s%s%s", change_describe(refusal), refusal->fix ? ". To port it, " : "",
-                  refusal->fix ? refusal->fix : "");
+        announce_error(refusal->rule, str_format("%s: %s", refusal->detail, refusal->reason),
+                       refusal->fix);
     advice_tell(&job->advice);
     struct words tried = {0};
     LIST_EACH (const struct change, change, &job->plan.changes)
@@ -241,6 +246,7 @@ static void tell(struct job *job)
     if (!record->probe) {
         announce_troubles(context, record->build);
         announce_changes(context, record->build, &record->changes);
+        announce_drop_repeats(context, record->build, &job->attempt.output);
     }
     output_release(&job->attempt.output);
     if (job->attempt.end.ending == ENDED_NOT_STARTED)
@@ -254,7 +260,7 @@ static void tell(struct job *job)
     LIST_EACH (const struct crash, crash, &record->crashes)
         say_warning("%s", crash_describe(crash, record->unit, &context->settings));
     for (size_t i = 0; i < job->own_warnings; i++)
-        say_warning("%s", change_describe(&record->warnings.at[i]));
+        announce_warning(context, record->build, &record->warnings.at[i]);
     if (job->strictly_refused)
         say_error("%s cannot be built for every wanted GPU, and `strict` is on", record->unit);
     else if (job->attempt.verdict.kind != VERDICT_SUCCESS)
@@ -392,11 +398,10 @@ _Noreturn void compile(const struct compiler_kind *kind, const struct invocation
     if (call_relies_on_project(&job.call, &job.plan) && !call_check_project(&job.call, &job.plan))
         memory = recall(&job);
     if (job.plan.lost_to_sccache)
-        refuse(str_format(
-            "sccache runs in front of nvcc-safe, where it cannot build a unit that needs %s. Take "
-            "it out of the build's command or CMAKE_CUDA_COMPILER_LAUNCHER, and set "
-            "NVCC_SAFE_LAUNCHER=sccache [cache-in-front]",
-            job.plan.lost_to_sccache));
+        refuse(str_format("sccache runs in front of nvcc-safe, and cannot build a unit that needs "
+                          "%s. Remove it from the build command or CMAKE_CUDA_COMPILER_LAUNCHER, "
+                          "and set NVCC_SAFE_LAUNCHER=sccache [cache-in-front]",
+                          job.plan.lost_to_sccache));
     hold_input(&job);
 
     const bool looked_ahead = !job.runs_once && look_ahead(&job.call, &job.plan, &memory);

@@ -16,7 +16,7 @@ static bool choose_tools(const struct request *request, struct words *tools)
         (void)words_add_once(tools, *name);
     }
     if (!known)
-        say_error("--tools wants some of %s, not `%s`", str_replace(CHECK_TOOLS, " ", ","),
+        say_error("--tools takes one or more of %s, not `%s`", str_replace(CHECK_TOOLS, " ", ","),
                   named ? named : "");
     return known;
 }
@@ -71,12 +71,12 @@ static enum exit_status run(const struct request *request)
 const struct subcommand check_command = {
     .name = "check",
     .synopsis = "[--json] [--tools LIST] -- PROGRAM [ARGS]",
-    .summary = "Run a program on the GPU, and name what goes wrong in silence",
+    .summary = "Run a program on the GPU, and find errors that print nothing",
     .details = "  --tools LIST   of compute-sanitizer: memcheck, racecheck, initcheck, synccheck\n"
                "                 (default: the first two)\n\n"
-               "It finds launches that fail, a dead NVRTC target, bad accesses and races. The "
-               "program runs once\n"
-               "for each tool, with the same input, and only the first run's output is shown. The "
+               "It finds failed launches, unsupported NVRTC targets, invalid accesses and races. "
+               "The program runs\n"
+               "once for each tool, with the same input. Only the first run's output is shown. The "
                "exit status is\n"
                "0 if nothing is found, 1 if something is, and 2 if it could not check.\n",
     .switches = "--json",

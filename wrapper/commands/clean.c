@@ -18,7 +18,7 @@ static enum exit_status run(const struct request *request)
 const struct subcommand clean_command = {
     .name = "clean",
     .synopsis = "",
-    .summary = "Remove the log, the reproducers and all that is remembered",
+    .summary = "Remove the log, the reproducers and all cached results",
     .details = "No build folder is affected.\n",
     .run = run,
 };

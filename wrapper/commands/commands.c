@@ -124,7 +124,7 @@ bool request_count(const struct request *request, const char *option, int64_t *n
     const char *value = request_value(request, option);
     if (!value || (str_to_number(value, number) && *number > 0 && *number <= INT32_MAX))
         return true;
-    say_error("%s wants a whole number above 0, not `%s`", option, value);
+    say_error("%s takes a whole number above 0, not `%s`", option, value);
     return false;
 }
 

@@ -37,6 +37,13 @@ struct subcommand {
 extern const struct subcommand *const subcommands[];
 
 const struct subcommand *subcommand_find(const char *name);
+/*
+ * For a command line that starts with a word such as `docter` or `make`, which nvcc is sure to
+ * refuse: the message that says what was probably meant. Otherwise NULL.
+ */
+const char *subcommand_mistake(const struct words *arguments);
+/* "there is no subcommand ...", with the closest name if one is close. */
+const char *subcommand_unknown(const char *word);
 enum exit_status subcommand_run(const struct subcommand *subcommand, const struct words *arguments);
 void subcommand_print_help(const struct subcommand *subcommand);
 

@@ -87,7 +87,7 @@ static enum exit_status run(const struct request *request)
 const struct subcommand doctor_command = {
     .name = "doctor",
     .synopsis = "[--json] [BUILD_DIR]",
-    .summary = "Check the toolkit, driver, GPUs, host compiler and settings against each other",
+    .summary = "Check that the toolkit, driver, GPUs, host compiler and settings work together",
     .details =
         "It compiles a small kernel, and runs it if there is a GPU. Given a build folder, it "
         "says whether\nthat build goes through nvcc-safe. The exit status is 1 if it finds a "

@@ -16,7 +16,7 @@ static void print_changes(const char *title, const struct changes *changes)
     LIST_EACH (const struct change, change, changes) {
         print("  %s\n", change_describe(change));
         if (change->fix)
-            print("    To make it needless: %s\n", change->fix);
+            print("    Permanent fix: %s\n", change->fix);
     }
 }
 
@@ -27,7 +27,7 @@ static void print_as_text(const struct call *call, const struct plan *plan,
     print("Compiler: %s (%s)\n", call->compiler.path,
           toolkit_is_known(&call->toolkit)
               ? str_format("CUDA %s", version_name(call->toolkit.version))
-              : "it does not answer as nvcc does");
+              : "it does not behave like nvcc");
     print("Wanted GPUs: %s\n", gpus.count ? words_join(&gpus, ", ") : "none");
     const struct age_verdict age = age_of(&call->input);
     if (plan->unit.sources.count)
@@ -46,9 +46,9 @@ static void print_as_text(const struct call *call, const struct plan *plan,
           : plan->changes.count ? "With those changes inside its stages, it would run"
                                 : "No change. It would run",
           words_quote(argv));
-    print("\nRepairs that wait for the compiler's errors are not known until it runs; `nvcc-safe "
-          "log`\n"
-          "has them afterwards.\n");
+    print("\n"
+          "Repairs that depend on compiler errors are not known until it runs; `nvcc-safe log`\n"
+          "lists them afterwards.\n");
 }
 
 static void print_as_json(const struct call *call, const struct plan *plan,
@@ -107,9 +107,10 @@ static enum exit_status run(const struct request *request)
 const struct subcommand explain_command = {
     .name = "explain",
     .synopsis = "[--json] -- ARGS",
-    .summary = "Say what would change in an nvcc command, and why",
-    .details = "Nothing of the build is written. A command's one CUDA source is compiled into "
-               "the\ntemporary folder, to tell what its kernels need.\n",
+    .summary = "Show what would change in an nvcc command, and why",
+    .details = "It writes none of the build's files. If the command has one CUDA source, that is "
+               "compiled\n"
+               "into the temporary folder to find what its kernels need.\n",
     .switches = "--json",
     .least_operands = 1,
     .most_operands = ANY_NUMBER,

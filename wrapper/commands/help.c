@@ -4,8 +4,8 @@
 static const char *const setting_summaries[SETTING_COUNT] = {
     [SETTING_NVCC] = "the real compiler (default: found on PATH)",
     [SETTING_TARGETS] = "GPUs to run on: local, none, all-major, or a list such as 86,90",
-    [SETTING_STRICT] = "fail when a wanted GPU cannot be covered",
-    [SETTING_RETRIES] = "further tries after a crash",
+    [SETTING_STRICT] = "fail when no code can be built for a wanted GPU",
+    [SETTING_RETRIES] = "number of retries after a crash",
     [SETTING_WORKAROUND] = "after a repeatable crash, try less optimisation",
     [SETTING_WAIT] = "seconds to wait for other compiles when memory has run out",
     [SETTING_TIMEOUT] = "seconds after which a stage counts as hung, and is treated as a crash",
@@ -19,7 +19,7 @@ static const char *const setting_summaries[SETTING_COUNT] = {
     [SETTING_DIR] = "the folder for the log and the reproducers",
     [SETTING_MAX_SIZE] = "how large that folder may grow",
     [SETTING_QUIET] = "print no notes about changes",
-    [SETTING_DISABLE] = "pass every call on untouched",
+    [SETTING_DISABLE] = "pass every call to nvcc unchanged",
 };
 
 static enum exit_status run(const struct request *request)
@@ -27,17 +27,17 @@ static enum exit_status run(const struct request *request)
     if (request->operands.count) {
         const struct subcommand *subcommand = subcommand_find(request->operands.at[0]);
         if (!subcommand) {
-            say_error("there is no subcommand `%s`; `nvcc-safe help` lists them",
-                      request->operands.at[0]);
+            say_error("%s", subcommand_unknown(request->operands.at[0]));
             return EXIT_UNUSABLE;
         }
         subcommand_print_help(subcommand);
         return EXIT_FINE;
     }
     print("nvcc-safe is a drop-in nvcc that builds old CUDA code for today's GPUs.\n\n"
-          "usage: nvcc-safe ARGS               as nvcc; --help and --version are nvcc's own\n"
+          "usage: nvcc-safe run -- COMMAND     run a build, such as make, and repair it\n"
+          "       nvcc-safe ARGS               as nvcc; --help and --version are nvcc's own\n"
           "       nvcc-safe PATH/TO/nvcc ARGS  as a compiler launcher\n"
-          "       nvcc-safe SUBCOMMAND ...     `nvcc-safe help SUBCOMMAND` tells more\n\n"
+          "       nvcc-safe SUBCOMMAND ...     see `nvcc-safe help SUBCOMMAND`\n\n"
           "Subcommands:\n");
     for (const struct subcommand *const *each = subcommands; *each; each++)
         print("  %-11s %s\n", (*each)->name, (*each)->summary);

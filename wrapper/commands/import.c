@@ -51,7 +51,7 @@ static void say_failure(struct importing *work, enum import_result result)
     if (result == IMPORT_TROUBLE)
         (void)subcommand_log_trouble(work->context.cache);
     else
-        say_error("the log would outgrow its half of `max_size` (%s), so nothing was imported; "
+        say_error("the log would exceed its half of `max_size` (%s), so nothing was imported; "
                   "raise NVCC_SAFE_MAX_SIZE, or export less with --since",
                   work->context.settings.sources[SETTING_MAX_SIZE].value);
 }
@@ -144,8 +144,9 @@ const struct subcommand import_command = {
     .name = "import",
     .synopsis = "[--json] [FILE...]",
     .summary = "Add exported calls to the log",
-    .details = "With no FILE, or for -, it reads standard input. A call that the log has is not "
-               "added again.\nAfter a bad line the log is as it was.\n",
+    .details = "With no FILE, or for -, it reads standard input. A call that is already in the log "
+               "is skipped.\n"
+               "If any line is invalid, nothing is imported.\n",
     .switches = "--json",
     .most_operands = ANY_NUMBER,
     .run = run,

@@ -237,8 +237,8 @@ static bool choose_machines(const struct request *request, struct context *conte
         gpus_add(&inspector->present, survey.gpus.at[i].arch);
     if (!driver || driver_parse(&inspector->drivers, driver, &inspector->driver))
         return true;
-    say_error("--driver wants a driver's version, such as 550.54, or its CUDA version, such as "
-              "12.4, not `%s`",
+    say_error("--driver takes a driver version, such as 550.54, or its CUDA version, such as 12.4, "
+              "not `%s`",
               driver);
     return false;
 }
@@ -285,13 +285,13 @@ static enum exit_status run(const struct request *request)
 const struct subcommand inspect_command = {
     .name = "inspect",
     .synopsis = "[--json] [--targets LIST] [--driver VERSION] FILE...",
-    .summary = "Say whether binaries will run on the wanted GPUs, and what mends them",
-    .details =
-        "  --targets LIST     the GPUs to judge for (default: the `targets` setting)\n"
-        "  --driver VERSION   such as 550.54, or its CUDA version, 12.4 (default: this "
-        "machine's)\n\n"
-        "Folders, wheels and other packages are searched. No toolkit is needed. The exit status is "
-        "0 if all\nruns, 1 if something will not, and 2 if something cannot be read.\n",
+    .summary = "Show whether binaries will run on the wanted GPUs, and how to fix them",
+    .details = "  --targets LIST     the GPUs to check for (default: the `targets` setting)\n"
+               "  --driver VERSION   such as 550.54, or its CUDA version, 12.4 (default: this "
+               "machine's)\n\n"
+               "Folders, wheels and other packages are searched. No toolkit is needed. The exit "
+               "status is 0 if\n"
+               "everything runs, 1 if something will not, and 2 if something cannot be read.\n",
     .switches = "--json",
     .options = "--targets --driver",
     .least_operands = 1,

@@ -50,10 +50,10 @@ static void print_as_patch(const struct project *project, const struct text *pat
     LIST_EACH (const struct entry, entry, &project->left)
         say("%s", describe(entry));
     if (project->withheld)
-        say("no patch is printed until that is done, as it could make a program that is wrong in "
-            "silence");
+        say("no patch is printed until that is done, because the patched program could give wrong "
+            "results with no error");
     else if (project->left.count)
-        say("the port is partial: what is listed above needs a person");
+        say("the port is partial: the items above need manual changes");
 }
 
 static enum exit_status run(const struct request *request)
@@ -91,7 +91,8 @@ const struct subcommand port_command = {
     .summary = "Print a patch that makes this project's repairs permanent",
     .details =
         "Run it in the project's top folder after a build, and give its output to `git apply` or\n"
-        "`patch -p1`. It writes no file. What needs a person is listed on stderr.\n"
+        "`patch -p1`. It writes no file. Changes that you must make yourself are listed on "
+        "stderr.\n"
         "The status is 0 if the port is complete, 1 if it is partial, and 2 if there is no "
         "build.\n\n"
         "  --json            the edits, what is left and the patch, as one object\n"

@@ -112,7 +112,7 @@ static enum exit_status run(const struct request *request)
     }
     if (!still_crashes(&reduction)) {
         say_error("the input does not crash the same way now, so it cannot be shrunk; `nvcc-safe "
-                  "replay` tells how often it does");
+                  "replay` shows how often it crashes");
         return EXIT_NEGATIVE;
     }
 
@@ -133,10 +133,10 @@ static enum exit_status run(const struct request *request)
 const struct subcommand reduce_command = {
     .name = "reduce",
     .synopsis = "ID",
-    .summary = "Shrink a reproducer's input with C-Vise, while the same crash stays",
+    .summary = "Shrink a reproducer's input with C-Vise, keeping the same crash",
     .details =
         "ID is a call from `log`, `last`, or a reproducer's name or folder. The result goes in\n"
-        "its folder `reduced`, and a later run goes on from there.\n",
+        "its folder `reduced`, and a later run continues from there.\n",
     .least_operands = 1,
     .most_operands = 1,
     .run = run,

@@ -44,7 +44,7 @@ static void print_tally(const struct tally *tally, const struct bundle *bundle, 
     }
     print("%" PRId64 " of %" PRId64 " runs crashed (%" PRId64 "%%). %s\n", tally->crashes,
           tally->runs, tally->runs ? tally->crashes * 100 / tally->runs : 0,
-          !tally->runs    ? "That tells nothing."
+          !tally->runs    ? "Nothing can be concluded."
           : tally->errors ? "Some failed in another way; run its replay script to see how."
           : !tally->crashes
               ? "This input does not crash by itself: suspect the machine or its load."

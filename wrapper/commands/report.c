@@ -56,10 +56,10 @@ static enum exit_status run(const struct request *request)
 const struct subcommand report_command = {
     .name = "report",
     .synopsis = "[--json] [--html FILE] [--trace FILE] [--all] [FILTER...]",
-    .summary = "Say why builds are flaky or slow, and which edits would end the repairs",
+    .summary = "Show why builds are flaky or slow, and the permanent fix for each repair",
     .details = "  --html FILE       write one self-contained page, with a timeline of each build\n"
                "  --trace FILE      write the latest builds' stages for ui.perfetto.dev\n"
-               "  --all             cut no list short\n" SELECTION_HELP,
+               "  --all             print every list in full\n" SELECTION_HELP,
     .switches = "--json --all --here",
     .options = "--html --trace --since --build",
     .run = run,

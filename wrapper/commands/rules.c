@@ -8,7 +8,7 @@ static void print_rule(const struct rule *rule, bool as_json)
         print("%s%s  (%s)\n    %s\n", rule->name, rule->skipped ? ", skipped" : "",
               ini_place_name(rule->place), rule->reason);
         if (rule->fix)
-            print("    To make it needless: %s\n", rule->fix);
+            print("    Permanent fix: %s\n", rule->fix);
         return;
     }
     struct words actions = {0};

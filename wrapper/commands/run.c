@@ -122,8 +122,7 @@ static enum exit_status run(const struct request *request)
     const struct process_end end = foreground_run(&process, FOREGROUND_SHOWN).end;
     if (end.ending != ENDED_NOT_STARTED && end.ending != ENDED_STOPPED && !context.settings.quiet &&
         !context.settings.disable) {
-        summary_print(context_open_cache(&context, CACHE_FOR_USER), &context.table, build,
-                      !process_succeeded(&end));
+        summary_print(&context, build, !process_succeeded(&end));
         if (!process_succeeded(&end))
             run_rules_explain(&context, &request->operands, build);
         cache_close(context.cache);
@@ -136,8 +135,9 @@ const struct subcommand run_command = {
     .synopsis = "-- COMMAND [ARGS]",
     .summary = "Run a whole build with every nvcc call going through nvcc-safe",
     .details =
-        "nvcc is caught under any path, even that of a toolkit that is gone. Calls of gcc and\n"
-        "clang that use CUDA are repaired too. The exit status is the command's.\n",
+        "It catches nvcc under any path, even in a toolkit that is not installed. Only `run` also\n"
+        "repairs the .c and .cpp files that gcc or clang compiles. The exit status is the "
+        "command's.\n",
     .least_operands = 1,
     .most_operands = ANY_NUMBER,
     .takes_command = true,

@@ -13,7 +13,7 @@ static bool read_since(const char *age, int64_t *since_us)
     const char *unit = age[digits] && !age[digits + 1] ? strchr(units, age[digits]) : NULL;
     int64_t count = 0;
     if (!unit || digits > 6 || !str_to_number(str_slice(age, digits), &count)) {
-        say_error("--since wants an age such as 90s, 30m, 12h or 7d, not `%s`", age);
+        say_error("--since takes an age such as 90s, 30m, 12h or 7d, not `%s`", age);
         return false;
     }
     *since_us = system_time_us() - count * seconds[unit - units] * 1000000;
@@ -32,7 +32,7 @@ bool selection_read(const struct request *request, struct log_filter *filter)
         .build = request_value(request, "--build"),
     };
     if (outcome && !outcome_from_name(str_lower(outcome), &filter->outcome)) {
-        say_error("--outcome wants ok, recovered, failed or crashed, not `%s`", outcome);
+        say_error("--outcome takes ok, recovered, failed or crashed, not `%s`", outcome);
         return false;
     }
     return request_count(request, "-n", &filter->limit) &&

@@ -75,7 +75,7 @@ static enum exit_status run(const struct request *request)
 const struct subcommand show_command = {
     .name = "show",
     .synopsis = "[--json] ID",
-    .summary = "Print all that the log has on one call",
+    .summary = "Print the full log entry of one call",
     .details = "ID is a number from `log`, or `last`.\n",
     .switches = "--json",
     .least_operands = 1,

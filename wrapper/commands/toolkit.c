@@ -34,8 +34,8 @@ const struct subcommand toolkit_command = {
     .name = "toolkit",
     .synopsis = "[--real]",
     .summary = "Print a folder to use as CUDA_HOME, whose bin/nvcc is nvcc-safe",
-    .details = "  --real   print the real toolkit's folder, as for a run path\n\n"
-               "It holds links to the real toolkit. `clean` leaves it alone.\n",
+    .details = "  --real   print the real toolkit's folder, for example for a run path\n\n"
+               "The folder holds links to the real toolkit. `clean` does not remove it.\n",
     .switches = "--real",
     .run = run,
 };

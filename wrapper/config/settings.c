@@ -306,8 +306,8 @@ static const char *find_project_file(struct settings *settings)
             return path;
         if (info.kind == FILE_REGULAR)
             words_add(&settings->warnings,
-                      str_format("%s is ignored, since another user owns it or can write it; "
-                                 "`%s` mends the latter",
+                      str_format("%s is ignored, since another user owns it or can write it; `%s` "
+                                 "fixes the permissions",
                                  path,
                                  platform.windows ? "icacls FILE /remove Everyone" : "chmod go-w"));
         if (str_equal(folder, path_parent(folder)))

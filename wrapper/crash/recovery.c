@@ -73,8 +73,7 @@ static const char *diagnosis(const struct crash *crash, const struct settings *s
         return "It was not tried again, since `retries` is 0.";
     if (crash->nature == CRASH_MEMORY)
         return crash->overcome
-                   ? str_format("Try %d, run alone, got past it; a lower -j would avoid this.",
-                                tries)
+                   ? str_format("Try %d, run alone, succeeded; a lower -j would avoid this.", tries)
                    : str_format("It failed %d times, also when run alone, so this unit needs more "
                                 "memory than it can get.",
                                 tries);
@@ -86,9 +85,9 @@ static const char *diagnosis(const struct crash *crash, const struct settings *s
             can_be_gentler && !settings->workaround
                 ? " NVCC_SAFE_WORKAROUND=on tries less optimisation."
                 : "");
-    return crash->overcome ? str_format("The crash was flaky: try %d got past it.", tries)
+    return crash->overcome ? str_format("The crash was flaky: try %d succeeded.", tries)
                            : str_format("It crashed in different ways on %d tries, which is flaky "
-                                        "and points at this machine's memory or heat.",
+                                        "and suggests faulty memory or overheating.",
                                         tries);
 }
 

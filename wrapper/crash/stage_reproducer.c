@@ -126,8 +126,8 @@ const char *reproducer_for_stage(const struct settings *settings, const struct c
                       "includes are not attached.");
     } else if (kind == STAGE_PREPROCESS) {
         words_add(&reproducer.remarks,
-                  "The input is what a later run of the preprocessor made, with the "
-                  "headers in it. command.txt has the command that crashed.");
+                  "The input is from a later run of the preprocessor, and includes the headers. "
+                  "command.txt has the command that crashed.");
     }
     const char *libdevice = system_env("NVVMIR_LIBRARY_DIR");
     if (libdevice && (kind == STAGE_CICC || kind == STAGE_NVLINK))

@@ -115,9 +115,9 @@ static void check_cmake_language(const struct build_folder *build, const struct 
     if (is_us(compiler) && str_among(path_program(launcher), "ccache sccache"))
         add_advice(build, HEALTH_WARNING,
                    str_format("%s runs in front of nvcc-safe, so it can return objects for other "
-                              "GPUs or pass us by",
+                              "GPUs or skip nvcc-safe",
                               launcher),
-                   str_format("take it out, and set NVCC_SAFE_LAUNCHER=%s", path_program(launcher)),
+                   str_format("remove it, and set NVCC_SAFE_LAUNCHER=%s", path_program(launcher)),
                    str_format("cmake -DCMAKE_CUDA_COMPILER_LAUNCHER= %s", build->quoted));
     else if (is_us(compiler))
         goes_through(build, str_format("CMAKE_CUDA_COMPILER is %s", compiler));
@@ -206,7 +206,9 @@ static void check_cmake(const struct build_folder *build)
     else if (compiler)
         add_advice(
             build, HEALTH_WARNING,
-            str_format("any cuda_add_library or cuda_add_executable in it passes us by: %s", found),
+            str_format(
+                "any cuda_add_library or cuda_add_executable in it does not use nvcc-safe: %s",
+                found),
             fix, command);
     else
         bypasses(build, found, fix, command);
@@ -243,7 +245,7 @@ static void check_ninja(const struct build_folder *build)
     else
         bypasses(build, str_format("build.ninja runs %s", compiler),
                  file_exists(path_join(build->path, "meson-private"))
-                     ? "set it up anew with a native file that has cuda = 'nvcc-safe' under "
+                     ? "set it up again with a native file that has cuda = 'nvcc-safe' under "
                        "[binaries], or build under `run`"
                      : "build under `run`",
                  str_format("%s run -- ninja -C %s", build->self, build->quoted));

@@ -17,7 +17,7 @@ void check_settings(struct checkup *checkup)
     const char *error = NULL;
     if (!context_load(context, &error)) {
         checkup_add(checkup, HEALTH_PROBLEM, "settings", error,
-                    "correct it: every call is refused until then. The other checks use defaults");
+                    "correct it: every call fails until then. The other checks use defaults");
         *context = (struct context){.settings = settings_defaults()};
         return;
     }
@@ -77,8 +77,8 @@ static void check_temporary(struct checkup *checkup)
     const int64_t free_kb = (int64_t)(volume.free_bytes >> 10);
     const char *room = str_format("%s has %s free", folder, size_name(free_kb));
     if (free_kb < FULL_KB)
-        checkup_add(checkup, HEALTH_PROBLEM, topic,
-                    str_format("%s, so it is as good as full", room), fix);
+        checkup_add(checkup, HEALTH_PROBLEM, topic, str_format("%s, so it is almost full", room),
+                    fix);
     else if (free_kb < TIGHT_KB)
         checkup_add(checkup, HEALTH_WARNING, topic,
                     str_format("%s, which a parallel build can fill", room), fix);
@@ -126,8 +126,8 @@ static void check_cache(struct checkup *checkup)
     WORDS_EACH (name, &names)
         if (str_starts(*name, "log.db.damaged-") && !str_ends(*name, "-wal"))
             checkup_add(checkup, HEALTH_NOTE, "cache",
-                        str_format("a damaged log was set aside as %s", *name),
-                        "delete it when you have no use for it");
+                        str_format("a damaged log was renamed to %s", *name),
+                        "delete it when you no longer need it");
 }
 
 void check_folders(struct checkup *checkup)

@@ -97,11 +97,10 @@ void check_toolkits(struct checkup *checkup)
     checkup->toolkit = compiler_toolkit(&checkup->compiler, checkup->context.cache);
     const struct toolkit *toolkit = &checkup->toolkit;
     if (!toolkit_is_known(toolkit)) {
-        checkup_add(
-            checkup, HEALTH_PROBLEM, "toolkit",
-            str_format("%s %s", path,
-                       file_exists(path) ? "does not answer as nvcc does" : "does not exist"),
-            "set NVCC_SAFE_NVCC to a toolkit's bin/nvcc");
+        checkup_add(checkup, HEALTH_PROBLEM, "toolkit",
+                    str_format("%s %s", path,
+                               file_exists(path) ? "does not behave like nvcc" : "does not exist"),
+                    "set NVCC_SAFE_NVCC to a toolkit's bin/nvcc");
     } else {
         checkup_add(checkup, HEALTH_OK, "toolkit",
                     str_format("CUDA %s (%s), for sm_%d to sm_%d", version_name(toolkit->version),
@@ -124,8 +123,8 @@ static void check_driver(struct checkup *checkup)
     if (!survey->driver) {
         if (system_gpu_fingerprint() && !platform.windows && !survey->gpus.count)
             checkup_add(checkup, HEALTH_WARNING, "driver",
-                        "there are GPU devices, but the driver does not answer",
-                        "see what nvidia-smi says; after a driver update, reboot");
+                        "there are GPU devices, but the driver does not respond",
+                        "check the output of nvidia-smi; after a driver update, reboot");
         else if (!survey->gpus.count)
             checkup_add(checkup, HEALTH_NOTE, "driver",
                         "none was found, so programs can be built here but not run", NULL);

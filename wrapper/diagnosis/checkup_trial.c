@@ -15,6 +15,7 @@
 #include <string.h>
 
 #define OUR_ERROR "nvcc-safe: error: "
+#define OUR_FIX "nvcc-safe: fix: "
 #define VERSION_MARK "int headers_version = "
 
 static const char source[] =
@@ -47,6 +48,20 @@ static const char *line_with(const struct words *lines, const char *part)
         if (strstr(*line, part))
             return *line;
     return NULL;
+}
+
+static const char *text_after(const struct words *lines, const char *prefix)
+{
+    const char *line = line_with(lines, prefix);
+    return line ? strstr(line, prefix) + strlen(prefix) : NULL;
+}
+
+/* The cause and the fix that a failed call of ours printed, or NULL. */
+static const char *our_advice(const struct words *lines)
+{
+    const char *cause = text_after(lines, OUR_ERROR);
+    const char *fix = text_after(lines, OUR_FIX);
+    return cause && fix ? str_format("%s; %s", cause, fix) : cause;
 }
 
 static struct answer try_command(struct words argv, struct words environment)
@@ -108,8 +123,8 @@ static void check_headers(struct checkup *checkup, const char *preprocessed)
             checkup, HEALTH_PROBLEM, "headers",
             str_format("nvcc is CUDA %s, but the headers that it finds are those of CUDA %s",
                        version_name(checkup->toolkit.version), version_name(headers)),
-            "take the other toolkit's -I out of NVCC_PREPEND_FLAGS and NVCC_APPEND_FLAGS, or "
-            "install nvcc and the runtime's headers in one version");
+            "remove the other toolkit's -I from NVCC_PREPEND_FLAGS and NVCC_APPEND_FLAGS, or "
+            "install the same version of nvcc and the runtime headers");
     else if (headers.major)
         checkup_add(checkup, HEALTH_OK, "headers",
                     str_format("CUDA %s, as nvcc is", version_name(headers)), NULL);
@@ -133,7 +148,7 @@ static const char *host_compiler_fix(const struct toolkit *toolkit, const char *
         return str_format("name %s with -ccbin, or install a newer toolkit", installed);
     return str_format("install %s and name it with -ccbin, or install a newer toolkit",
                       strstr(refusal, "GNU") ? host_compiler_package(limit)
-                                             : "a version that it takes");
+                                             : "a supported version");
 }
 
 /* What even a small kernel needs on this system, every unit does. */
@@ -171,14 +186,14 @@ static void check_host_compiler(struct checkup *checkup, const struct answer *ba
         checkup_add(checkup, builds ? HEALTH_WARNING : HEALTH_PROBLEM, "host",
                     str_format("nvcc cannot preprocess with %s: %s", host, bare->complaint),
                     platform.windows ? "run this in Visual Studio's x64 Native Tools Command Prompt"
-                                     : "see that a C++ compiler (g++) is installed and on PATH");
+                                     : "check that a C++ compiler (g++) is installed and on PATH");
     }
 }
 
 static void check_launch(struct checkup *checkup, const char *program)
 {
     if (!checkup->survey.gpus.count) {
-        checkup_add(checkup, HEALTH_NOTE, "run", "not tried, for want of a GPU", NULL);
+        checkup_add(checkup, HEALTH_NOTE, "run", "not tried, because there is no GPU", NULL);
         return;
     }
     const struct answer launch = try_command(WORDS(program), (struct words){0});
@@ -186,16 +201,15 @@ static void check_launch(struct checkup *checkup, const char *program)
         checkup_add(checkup, HEALTH_OK, "run",
                     "the kernel ran on the GPU and computed the right answer", NULL);
     else
-        checkup_add(
-            checkup, HEALTH_PROBLEM, "run",
-            str_format("the kernel did not run: %s", launch.complaint),
-            "mend what is listed above; if nothing is, check CUDA_VISIBLE_DEVICES and nvidia-smi");
+        checkup_add(checkup, HEALTH_PROBLEM, "run",
+                    str_format("the kernel did not run: %s", launch.complaint),
+                    "fix the problems listed above; if there are none, check CUDA_VISIBLE_DEVICES "
+                    "and nvidia-smi");
 }
 
 static void point_to_check(struct checkup *checkup)
 {
-    const char *what =
-        "`nvcc-safe check -- PROGRAM` names what goes wrong in silence as a program runs";
+    const char *what = "`nvcc-safe check -- PROGRAM` finds run-time errors that print nothing";
     if (sanitizer_find(&checkup->toolkit))
         checkup_add(checkup, HEALTH_NOTE, "check", what, NULL);
     else
@@ -224,11 +238,9 @@ static void try_in(struct checkup *checkup, const char *folder)
     check_system_repairs(checkup, &built);
     check_headers(checkup, preprocessed);
     if (!built.succeeded) {
-        const char *line = line_with(&built.lines, OUR_ERROR);
-        const char *cure = line ? strstr(line, OUR_ERROR) : NULL;
         checkup_add(checkup, HEALTH_PROBLEM, "compile",
                     str_format("a small kernel does not build: %s", built.complaint),
-                    cure ? cure + strlen(OUR_ERROR) : NULL);
+                    our_advice(&built.lines));
         return;
     }
     checkup_add(checkup, HEALTH_OK, "compile", "a small kernel builds through nvcc-safe", NULL);

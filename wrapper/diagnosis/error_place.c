@@ -1,21 +1,24 @@
 #include "wrapper/diagnosis/error_place.h"
 
+#include "rules/sources.h"
+#include "wrapper/base/file.h"
 #include "wrapper/base/path.h"
 #include "wrapper/base/words.h"
 
 #include <string.h>
 
-/* The first row with a part that the file's or the program's name holds. */
+/* The first row wins that has a part of the file's or the program's name. */
 static const struct {
     const char *parts;
     const char *place;
 } places[] = {
     {"/thrust/ /cub/ /cccl/ /cuda/std/",
-     "Thrust, CUB or libcu++, where the project's use of them is the likeliest cause"},
+     "Thrust, CUB or libcu++, probably because of how the project uses them"},
     {"/share/nvcc-safe/ /share/packs/", "a header of nvcc-safe"},
     {"/include/crt/ -linux/include/ /include/cuda_", "a header of the toolkit"},
     {"/usr/include/ /include/c++/ /lib/gcc/ /lib64/gcc/ /lib/clang/",
-     "a system header, which a host compiler of another version may mend"},
+     "a system header, so another version of the host compiler may help"},
+    {"/site-packages/ /dist-packages/", "a header of an installed Python package"},
     {".cudafe1. tmpxft_", "the code that nvcc generated"},
 };
 
@@ -30,8 +33,32 @@ static bool misses_part_of_toolkit(const char *message)
     return false;
 }
 
-const char *error_place(const char *message)
+static bool is_inside(const char *path, const char *folder)
 {
+    const char *resolved = folder ? file_resolve(folder) : NULL;
+    return resolved &&
+           str_starts(path_with_slashes(path), str_format("%s/", path_with_slashes(resolved)));
+}
+
+/* It must be under the project's folder or, in an out-of-source build, under the unit's. */
+static const char *place_of_source(const struct record *record)
+{
+    const char *named = source_place_of(record->error).path;
+    const char *path = named ? file_resolve(path_join(record->cwd, named)) : NULL;
+    if (!path || strstr(record->error, "No such file") || strstr(record->error, "file not found") ||
+        strstr(record->error, "cannot open source file"))
+        return NULL;
+    if (!is_inside(path, record->project) &&
+        !is_inside(path, path_parent(path_join(record->cwd, record->unit))))
+        return "a file outside the project's folder";
+    return record->changes.count
+               ? "a file of the project, as compiled with the changes of nvcc-safe"
+               : "the project's own code";
+}
+
+const char *error_place(const struct record *record)
+{
+    const char *message = record->error;
     const char *file = path_with_slashes(str_slice(message, strcspn(message, "(")));
     file = strstr(file, ": ") ? str_slice(file, (size_t)(strstr(file, ": ") - file)) : file;
     if (misses_part_of_toolkit(message))
@@ -39,10 +66,11 @@ const char *error_place(const char *message)
     if (str_starts(message, "nvcc "))
         return "nvcc's command line";
     if (str_starts(message, "ptxas"))
-        return "the project's device code";
+        return "the device code, at the ptxas stage";
     if (str_starts(message, "nvlink") || str_starts(message, "collect2") ||
-        strstr(message, "undefined reference") || str_starts(path_name(file), "ld") ||
-        str_ends(file, "-ld") || strstr(message, "linker command failed"))
+        strstr(message, "undefined reference") || strstr(message, "multiple definition") ||
+        str_starts(path_name(file), "ld") || str_ends(file, "-ld") ||
+        strstr(message, "linker command failed"))
         return "the link";
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         const struct words parts = words_split(places[i].parts, " ");
@@ -50,5 +78,5 @@ const char *error_place(const char *message)
             if (strstr(file, *part))
                 return places[i].place;
     }
-    return "the project's own code";
+    return place_of_source(record);
 }

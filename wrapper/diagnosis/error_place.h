@@ -1,8 +1,10 @@
-/* Whose fault an error is likely to be, from the place that its message names. */
+/* Where the error of a failed call is, as far as its message shows. */
 #ifndef NVCC_SAFE_ERROR_PLACE_H
 #define NVCC_SAFE_ERROR_PLACE_H
 
-/* Completes "the first error lies in ...". */
-const char *error_place(const char *message);
+#include "cache/record.h"
+
+/* Completes "the error is in ...". NULL if the message does not show that. */
+const char *error_place(const struct record *record);
 
 #endif

@@ -4,12 +4,13 @@ static const struct {
     const char *name;
     const char *fix;
 } kinds[FAULT_KIND_COUNT] = {
-    [FAULT_LAUNCH] = {"launch", "test cudaGetLastError() after the launch: the kernel did not run"},
-    [FAULT_CALL] = {"call", "test what this call returns: it did not do its work"},
-    [FAULT_NVRTC_TARGET] =
-        {"nvrtc-target", "give NVRTC this GPU's own architecture, as in --gpu-architecture=sm_GPU; "
-                         "cudaGetDeviceProperties() tells it"},
-    [FAULT_NVRTC] = {"nvrtc", "mend the source or the options that the program gives NVRTC; "
+    [FAULT_LAUNCH] = {"launch",
+                      "check cudaGetLastError() after the launch: the kernel did not run"},
+    [FAULT_CALL] = {"call", "check the result of this call: it failed"},
+    [FAULT_NVRTC_TARGET] = {"nvrtc-target",
+                            "give NVRTC this GPU's own architecture, as in "
+                            "--gpu-architecture=sm_GPU; cudaGetDeviceProperties() returns it"},
+    [FAULT_NVRTC] = {"nvrtc", "fix the source or the options that the program gives NVRTC; "
                               "nvrtcGetProgramLog() has all of its errors"},
     [FAULT_ACCESS] =
         {"access",
@@ -18,11 +19,13 @@ static const struct {
         {"unset-read",
          "write the memory first, as with cudaMemset(): cudaMalloc() does not clear it"},
     [FAULT_WARP_RACE] =
-        {"warp-race", "put __syncwarp() between the accesses, since a warp no longer moves as one; "
-                      "or rebuild through nvcc-safe, with NVCC_SAFE_LEGACY=on if need be"},
+        {"warp-race",
+         "put __syncwarp() between the accesses, since a warp no longer runs in lock-step; or "
+         "rebuild through nvcc-safe, with NVCC_SAFE_LEGACY=on if needed"},
     [FAULT_BLOCK_RACE] = {"block-race",
                           "put __syncthreads() between the accesses, or make them atomic"},
-    [FAULT_BARRIER] = {"barrier", "let every thread that the barrier or the mask names reach it"},
+    [FAULT_BARRIER] = {"barrier",
+                       "make sure that every thread in the block or the mask reaches the barrier"},
     [FAULT_KERNEL] = {"kernel", NULL},
     [FAULT_CRASH] = {"crash",
                      "run it in a debugger, and look for a device pointer that the host reads"},
@@ -41,18 +44,18 @@ static const struct {
     const char *fix;
 } errors[] = {
     {1, true, launch_shape},
-    {2, false, "ask for less memory, or free the GPU of other work"},
+    {2, false, "allocate less memory, or stop other programs that use the GPU"},
     {8, false, rebuild},
     {9, false, launch_shape},
     {13, false,
-     "pass the variable itself, and not its name as a string or its address; a rebuild through "
-     "nvcc-safe mends the string"},
+     "pass the variable itself, not its name as a string or its address; a rebuild through "
+     "nvcc-safe repairs the string"},
     {35, false, "install a newer driver, or rebuild with an older toolkit"},
     {98, false, rebuild},
     {200, false,
-     "the module is no device code; if NVRTC made it, test what nvrtcCompileProgram() returned"},
+     "the module is not device code; if NVRTC made it, check the result of nvrtcCompileProgram()"},
     {209, false, rebuild},
-    {215, false, "leave out this limit: today's GPUs do not have it"},
+    {215, false, "do not set this limit: today's GPUs do not have it"},
     {218, false,
      "the driver refuses the PTX; most often it has a shuffle or a vote without _sync, which Volta "
      "and later lack"},
@@ -60,9 +63,8 @@ static const struct {
      "the PTX is newer than the driver: install a newer driver, or rebuild with "
      "NVCC_SAFE_TARGETS=GPU"},
     {701, false,
-     "the kernel takes too many registers for a block of this size: give it "
-     "__launch_bounds__(THREADS), "
-     "compile with -maxrregcount=64, or launch smaller blocks"},
+     "the kernel uses too many registers for a block of this size: give it "
+     "__launch_bounds__(THREADS), compile with -maxrregcount=64, or launch smaller blocks"},
     {702, false,
      "the display's watchdog ended the kernel: split its work, or use a GPU with no display"},
     {720, false,

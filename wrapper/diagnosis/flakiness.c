@@ -123,8 +123,8 @@ static struct flakiness compiler_bug(const struct group *place)
                                stage_describe(last->crash.stage), file_of(last)),
         .evidence = str_format("%s at this one place, on %s. %s: %s",
                                counted((int64_t)place->count, "crash"), some_of(&hosts, 3),
-                               repeatable ? "It came back each time that the stage was run again"
-                                          : "It comes and goes, but keeps to this file and stage",
+                               repeatable ? "It happened again each time the stage was rerun"
+                                          : "It is intermittent, but always in this file and stage",
                                last->crash.message),
         .next_step = compiler_bug_advice(last, repeatable),
         .crashes = (int64_t)place->count};
@@ -155,22 +155,23 @@ static struct flakiness wandering(const struct summary *summary, const struct gr
     if (files.count < 2)
         return (struct flakiness){
             .culprit = CULPRIT_UNCLEAR,
-            .headline = enough ? str_format("Crashes on %s keep to one file, but not to one stage",
+            .headline = enough ? str_format("Crashes on %s are in one file, but not in one stage",
                                             last->host)
-                               : str_format("Too few crashes on %s to tell the cause", last->host),
+                               : str_format("Too few crashes on %s to find the cause", last->host),
             .evidence = evidence.data,
-            .next_step =
-                str_format("Build a few more times and ask again. `nvcc-safe replay %" PRId64
-                           "` runs the stage that crashed again.",
-                           last->id),
+            .next_step = str_format(
+                "Build a few more times and run the report again. `nvcc-safe replay %" PRId64
+                "` runs the stage that crashed again.",
+                last->id),
             .crashes = (int64_t)crashes->count};
     return (struct flakiness){
         .culprit = CULPRIT_MACHINE,
-        .headline = str_format("%s machine: crashes on %s move between files",
-                               files.count > 2 ? "The" : "Perhaps the", last->host),
+        .headline = str_format("%s faulty hardware on %s: crashes move between files",
+                               files.count > 2 ? "Likely" : "Possibly", last->host),
         .evidence = evidence.data,
-        .next_step = "Test its memory (memtest86+), turn off overclocking and XMP, update its "
-                     "firmware, and watch its temperature. Retries carry builds meanwhile.",
+        .next_step =
+            "Test its memory (memtest86+), turn off overclocking and XMP, update its firmware, and "
+            "watch its temperature. Until then, retries keep builds working.",
         .crashes = (int64_t)crashes->count};
 }
 
@@ -214,8 +215,8 @@ static struct flakiness killed_under_load(const struct summary *summary, struct 
                                 : ""),
         .next_step = running > 1
                          ? str_format("Build with -j%" PRId64 ", or add memory or swap.", jobs)
-                         : "No other nvcc was running, so see what else takes the memory, such as "
-                           "host compiles beside it; -j1 rules those out.",
+                         : "No other nvcc was running, so check what else uses the memory, such as "
+                           "parallel host compiles; -j1 rules those out.",
         .crashes = (int64_t)kills->count,
         .jobs = jobs};
 }

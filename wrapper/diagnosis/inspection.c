@@ -82,10 +82,10 @@ static const char *rebuild_advice(const struct inspector *inspector, int gpu, co
     const struct arch_row *row = arch_table_find(inspector->table, gpu);
     const char *toolkit = "";
     if (row && row->last.major)
-        toolkit = str_format("; that takes CUDA %s to %s", version_name(row->first),
+        toolkit = str_format("; that needs CUDA %s to %s", version_name(row->first),
                              version_name(row->last));
     else if (row)
-        toolkit = str_format("; that takes CUDA %s or later", version_name(row->first));
+        toolkit = str_format("; that needs CUDA %s or later", version_name(row->first));
     return str_format("%s through nvcc-safe with NVCC_SAFE_TARGETS=%d, or with -gencode "
                       "arch=compute_%d,code=sm_%d%s",
                       what, gpu, gpu, gpu, toolkit);
@@ -111,7 +111,7 @@ const char *inspection_advice(const struct inspector *inspector, int gpu, enum l
     case FAILS_NO_IMAGE_OLD_RUNTIME:
         return rebuild_advice(inspector, gpu, "rebuild");
     case LOADS_BY_JIT:
-        return rebuild_advice(inspector, gpu, "to spare the wait at its first start, rebuild");
+        return rebuild_advice(inspector, gpu, "to avoid the delay at its first start, rebuild");
     default:
         return NULL;
     }
@@ -148,7 +148,7 @@ static void print_failure(const struct inspection *inspection, int gpu,
                           const struct forecast *forecast, enum loading loading)
 {
     static const char *const causes[LOADING_COUNT] = {
-        [FAILS_LEFT_OUT_OF_LINK] = "nothing that the device link can take for this GPU",
+        [FAILS_LEFT_OUT_OF_LINK] = "nothing that the device link can use for this GPU",
         [FAILS_PTX_TOO_NEW] = "only PTX that is newer than the driver",
         [FAILS_NO_IMAGE] = "no code for this GPU",
         [FAILS_NO_IMAGE_OLD_RUNTIME] = "no code for this GPU",
@@ -191,7 +191,7 @@ static void print_forecast(const struct inspection *inspection, int gpu,
     const struct words others = labels_of(inspection, &forecast->set_aside, true);
     if (others.count)
         print_detail("Note:",
-                     str_format("it seems to choose its kernels by GPU, so these were taken to be "
+                     str_format("it seems to choose its kernels by GPU, so these are assumed to be "
                                 "for other GPUs; if one is launched, expect error 209: %s",
                                 some_of(&others, 3)));
     if (!native)

@@ -77,8 +77,8 @@ static const char *trouble_of(const struct checking *checking, const struct sani
     if (log->trouble)
         return log->trouble;
     if (log->saw_no_cuda)
-        return log->program_died ? "the program died before its first CUDA call; if it does not by "
-                                   "itself, the sanitizer does not work on this machine"
+        return log->program_died ? "the program died before its first CUDA call; if it runs "
+                                   "without `check`, the sanitizer does not work on this machine"
                                  : "the program ended before its first CUDA call";
     if (ran->end.status != checking->result.program_status || log->program_died != checking->died)
         return str_format("it ended with status %d, and the first run with %d", ran->end.status,
@@ -127,7 +127,7 @@ static bool run_tool(struct checking *checking, const char *tool)
     const char *trouble = trouble_of(checking, &log, &ran);
     if (first && log.program_died && !trouble)
         LIST_PUSH(&result->faults, (struct fault){.kind = FAULT_CRASH,
-                                                  .what = "the program dies of a signal",
+                                                  .what = "the program is killed by a signal",
                                                   .count = 1});
     result->not_shown += log.not_printed;
     if (trouble)

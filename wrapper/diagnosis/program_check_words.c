@@ -50,7 +50,7 @@ void program_check_say(const struct program_check *check)
     if (wants_lines)
         say("  compile with -lineinfo to get files and lines");
     if (check->not_shown)
-        say("  the sanitizer left out %s; check again once these are cured",
+        say("  the sanitizer left out %s; check again once these are fixed",
             counted(check->not_shown, "further report"));
     if (check->harmless_races)
         say("  left out: races within a warp in %s, where lock-step keeps the accesses in order",

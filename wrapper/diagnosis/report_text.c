@@ -96,7 +96,7 @@ static void print_repairs(const struct project_summary *project)
         if (!repair->change.fix)
             continue;
         print("      ");
-        print_wrapped(6, str_format("To make it needless: %s", repair->change.fix));
+        print_wrapped(6, str_format("Permanent fix: %s", repair->change.fix));
     }
 }
 

@@ -2,11 +2,9 @@
 #ifndef NVCC_SAFE_RUN_SUMMARY_H
 #define NVCC_SAFE_RUN_SUMMARY_H
 
-#include "cache/cache.h"
-#include "wrapper/cuda/arch.h"
+#include "wrapper/config/context.h"
 
 /* From the log of that build: what was repaired, what was retried, and what still fails. */
-void summary_print(struct cache *cache, const struct arch_table *table, const char *build,
-                   bool failed);
+void summary_print(struct context *context, const char *build, bool failed);
 
 #endif

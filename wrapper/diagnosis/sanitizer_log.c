@@ -338,8 +338,9 @@ struct sanitizer_log sanitizer_log_read(FILE *stream)
     if (!reader.summarised && !reader.log.saw_no_cuda)
         note_trouble(&reader, "compute-sanitizer did not finish its log");
     if (reader.said_errors && !reader.reports)
-        note_trouble(&reader, "compute-sanitizer reported errors in words that we do not know; run "
-                              "it yourself to see them");
+        note_trouble(
+            &reader,
+            "compute-sanitizer reported errors in an unknown format; run it yourself to see them");
     /* The errors that a sound program may meet are reports too, so none should be missing. */
     if (!reader.log.faults.count && reader.said_errors > reader.reports + reader.log.not_printed)
         note_doubt(&reader, "it found more errors than its log shows");

@@ -62,8 +62,7 @@ const char *retargeting_obstacle(enum retargeting retargeting)
 
 const char *lock_step_lost(const char *unit, const char *why)
 {
-    return str_format(
-        "%s is old code, but cannot keep Pascal's warp scheduling (%s). If it counts on "
-        "a warp moving as one, with no __syncwarp(), it may give wrong results or hang",
-        unit, why);
+    return str_format("%s is old code, but cannot keep lock-step scheduling (%s). If it needs "
+                      "that, it may give wrong results or hang; add __syncwarp()",
+                      unit, why);
 }

@@ -5,6 +5,7 @@
 #include "wrapper/base/path.h"
 #include "wrapper/base/say.h"
 #include "wrapper/base/system.h"
+#include "wrapper/call/announce.h"
 #include "wrapper/survey/local_gpus.h"
 #include "wrapper/toolchain/real_nvcc.h"
 
@@ -194,8 +195,7 @@ void run_rules_explain(struct context *context, const struct words *command, con
     LIST_EACH (const struct rule *const, each, &rules) {
         const struct rule *rule = *each;
         if (rule_does(rule, ACTION_REFUSE) && terms_hold(&scene, rule, NULL)) {
-            say_error("%s%s%s [%s]", rule->reason, rule->fix ? "; " : "",
-                      rule->fix ? rule->fix : "", rule->name);
+            announce_error(rule->name, rule->reason, rule->fix);
             return;
         }
     }

@@ -130,7 +130,7 @@ static void weigh_code(struct scales *scales, const struct plan_input *input)
     }
     if (input->old_object)
         weigh(scales, LINKS_OLD_OBJECT,
-              str_format("it links %s, which has Pascal's warp scheduling", input->old_object));
+              str_format("it links %s, whose warps run in lock-step", input->old_object));
     if (input->project_target)
         weigh(scales, PROJECT_NAMES_OLD_TARGETS,
               str_format("its project's build names sm_%d", input->project_target));

@@ -76,10 +76,10 @@ static void plan_lock_step(const struct targeting *work, const struct rule *rule
      */
     if (numbers.at[numbers.count - 1] < ARCH_VOLTA) {
         if (work->legacy && (work->replaced || plan->additions.count))
-            changes_add(
-                &plan->changes, rule,
-                str_format("kept Pascal's warp scheduling by compiling from compute_%d, as %s",
-                           numbers.at[numbers.count - 1], because));
+            changes_add(&plan->changes, rule,
+                        str_format("kept warps in lock-step, like old GPUs, by compiling from "
+                                   "compute_%d, because %s",
+                                   numbers.at[numbers.count - 1], because));
         return;
     }
     const bool supervised = work->input->toolkit->supervised;
@@ -88,7 +88,7 @@ static void plan_lock_step(const struct targeting *work, const struct rule *rule
     if (!supervised || retargeting == RETARGETING_FAILS || retargeting == RETARGETING_BYPASSED) {
         if (warning && (work->legacy || showed_old_warp_code(work)))
             changes_add(&plan->warnings, warning,
-                        str_format("%s is old code, but cannot keep Pascal's warp scheduling (%s)",
+                        str_format("%s is old code, but cannot keep lock-step scheduling (%s)",
                                    unit_name(&plan->unit, &plan->command),
                                    supervised || retargeting == RETARGETING_BYPASSED
                                        ? retargeting_obstacle(retargeting)
@@ -101,7 +101,8 @@ static void plan_lock_step(const struct targeting *work, const struct rule *rule
     if (work->legacy)
         changes_add(
             &plan->changes, rule,
-            str_format("kept Pascal's warp scheduling by retargeting the PTX, as %s", because));
+            str_format("kept warps in lock-step, like old GPUs, by retargeting the PTX, because %s",
+                       because));
 }
 
 /* Modern code often ends a function after a switch that covers every case, and is left alone. */
@@ -142,7 +143,7 @@ static void allow_missing_returns(const struct targeting *work)
             ? "-fno-strict-return"
             : "-fsanitize=unreachable,-fno-sanitize=return,-fsanitize-undefined-trap-on-error");
     command_append(&plan->command, &words);
-    changes_add(&plan->changes, rule, "let functions that lack a return statement return");
+    changes_add(&plan->changes, rule, "made functions that lack a return statement return safely");
 }
 
 void targeting_keep_meaning(const struct targeting *work)

@@ -159,11 +159,10 @@ static void cover_gpu(struct targeting *work, const struct rule *rule, int gpu)
     const bool keeps_lto = work->lto && (covered || !work->plan->unit.has_device_source);
     const char *lacking = unit_lacking(work, gpu, keeps_lto);
     if (lacking)
-        warn_uncovered(
-            work, gpu,
-            str_format("%s holds none, and nvlink would leave its kernels out in silence; "
-                       "rebuild it through nvcc-safe",
-                       lacking));
+        warn_uncovered(work, gpu,
+                       str_format("%s holds none, and nvlink would silently leave its kernels out; "
+                                  "rebuild it through nvcc-safe",
+                                  lacking));
     else if (covered || !rule)
         work->plan->misses_wanted_gpu |= !covered;
     else if (why_lost(work, gpu))

@@ -56,10 +56,11 @@ void plan_repairs(struct plan *plan, const struct plan_input *input)
         if (firing->withdrawn || rule->skipped)
             continue;
         if (str_equal(rule->name, RULE_TEMPLATE_STUBS))
-            changes_add(&plan->changes, rule, "linked copies of the objects, with them public");
+            changes_add(&plan->changes, rule,
+                        "linked copies of the objects in which the kernel templates are public");
         if (str_equal(rule->name, RULE_COMMON_VARIABLES) && rules_enabled(input->rules, rule->name))
             changes_add(&plan->changes, rule,
-                        "linked copies of the objects, with each defined once");
+                        "linked copies of the objects in which each variable is defined once");
         plan_host_choice(plan, input, firing);
     }
     const struct rule *missing = rules_enabled(input->rules, MISSING_TOOLKIT_RULE);

@@ -84,8 +84,8 @@ static void choose_threads(struct plan *plan, const struct plan_input *input)
     plan->threads = can_share ? all : at_once;
     plan->slots = can_share ? at_once : 0;
     changes_add(&plan->changes, rule,
-                input->job_server ? "compiled the targets side by side, on make's free job slots"
-                                  : "compiled the targets side by side, on idle cores");
+                input->job_server ? "compiled the targets in parallel, on make's free job slots"
+                                  : "compiled the targets in parallel, on idle cores");
 }
 
 void plan_speed(struct plan *plan, const struct plan_input *input)
@@ -94,11 +94,10 @@ void plan_speed(struct plan *plan, const struct plan_input *input)
         return;
     const struct rule *in_front = rules_enabled(input->rules, "cache-in-front");
     if (in_front && input->cache_in_front && plan->unit.sources.count)
-        changes_add(
-            &plan->warnings, in_front,
-            str_format("%s runs in front of nvcc-safe; take it out of the build's command or "
-                       "CMAKE_CUDA_COMPILER_LAUNCHER, and set NVCC_SAFE_LAUNCHER=%s",
-                       input->cache_in_front, input->cache_in_front));
+        changes_add(&plan->warnings, in_front,
+                    str_format("%s runs in front of nvcc-safe; remove it from the build command or "
+                               "CMAKE_CUDA_COMPILER_LAUNCHER, and set NVCC_SAFE_LAUNCHER=%s",
+                               input->cache_in_front, input->cache_in_front));
     /* sccache runs what a dry run lists, and shows that run's messages only if it fails. */
     if (in_front && str_equal(input->cache_in_front, "sccache") && plan->changes.count &&
         command_has(&plan->command, "-dryrun"))

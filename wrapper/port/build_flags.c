@@ -159,7 +159,7 @@ static bool reword(const struct task *task, const struct documents *files,
                             : with_separator(first, slice_between(at, end)),
                       with,
                       *with ? str_format("replaced %s by %s", change->old, with)
-                            : str_format("took out %s", change->old));
+                            : str_format("removed %s", change->old));
             any = true;
             at = end - 1;
         }

@@ -262,7 +262,7 @@ static void cut(const struct retargeting *work, struct document *document, const
                 const char *to)
 {
     if (from < to)
-        task_edit(work->task, document, slice_between(from, to), "", "took out dead targets");
+        task_edit(work->task, document, slice_between(from, to), "", "removed unsupported targets");
 }
 
 /* The last dead one becomes the lowest live one, unless the command has that. The others go. */
@@ -311,7 +311,7 @@ static void port_file(struct retargeting *work, struct document *document)
         if (each->number < work->lowest && work->before.any[each->number])
             task_warn(work->task, NULL,
                       str_format("%s:%u tests for the target %s, which the build no longer names: "
-                                 "see that it takes the same branch",
+                                 "check that it takes the same branch",
                                  document->name, document_line(document, each->name.at),
                                  slice_string(each->name)));
     for (size_t first = 0, end = 1; first < all.count; first = end++) {
@@ -363,7 +363,7 @@ bool port_targets(const struct task *task)
             words_add(&missed, str_format("sm_%d", number));
     if (missed.count || !work.before.lowest)
         build_files_list(task, "arch",
-                         str_format("no build file spells %s: make the build name sm_%d or later",
+                         str_format("no build file contains %s: make the build name sm_%d or later",
                                     missed.count ? words_join(&missed, ", ") : "the dead target",
                                     work.lowest));
     else if (!work.has_ptx && task->built->unit.mode != MODE_CUBIN)

@@ -152,14 +152,12 @@ static void port_places(const struct task *task, const struct port_step *step)
         return;
     if (step->kind == PORT_WARN && str_equal(task->rule->name, RULE_LOCK_STEP) &&
         !was_asked_for(task))
-        project_tell(
-            task->project, &task->project->notes,
-            (struct entry){
-                task->rule->name, NULL, 0,
-                str_format(
-                    "%s. Some units had this repair only for their age, with no place found that "
-                    "needs it, so test the ported program",
-                    task->rule->reason)});
+        project_tell(task->project, &task->project->notes,
+                     (struct entry){
+                         task->rule->name, NULL, 0,
+                         str_format("%s. Some units got this repair only because they are old, and "
+                                    "no line was found that needs it, so test the ported program",
+                                    task->rule->reason)});
     else if (step->kind == PORT_RETURN)
         task_warn(task, NULL,
                   "a function that lacks its return statement would crash: build this file with "
@@ -304,7 +302,7 @@ static void pass_on_warning(const struct task *task, const struct rules *rules,
     const bool is_remark =
         rule && (rule_does(rule, ACTION_WARN) || port_steps_find(&rule->porting, PORT_NONE));
     if (!is_remark && warning->fix)
-        entry.words = str_format("%s. To mend it, %s", entry.words, warning->fix);
+        entry.words = str_format("%s. Fix: %s", entry.words, warning->fix);
     project_tell(task->project, is_remark ? &task->project->notes : &task->project->left, entry);
 }
 
@@ -342,7 +340,7 @@ static void check_freshness(const struct task *task)
     if (record->status)
         project_tell(project, &project->left,
                      (struct entry){NULL, unit_of(built), 0,
-                                    str_format("the build is incomplete, as this failed%s%s. Mend "
+                                    str_format("the build is incomplete, as this failed%s%s. Fix "
                                                "it, build again and port again",
                                                record->error ? ": " : "",
                                                record->error ? record->error : "")});

@@ -65,7 +65,7 @@ static bool says_it_is_generated(const struct text *text)
 static const char *why_untouchable(const struct project *project, const struct document *document)
 {
     if (document->is_outside)
-        return "lies outside the project";
+        return "is outside the project";
     if (strlen(text_string(&document->text)) != document->text.size)
         return "is in an encoding that a patch cannot hold";
     WORDS_EACH (name, &project->ignored)

@@ -182,7 +182,7 @@ bool port_unquote(const struct task *task, const struct site *place)
         found = &at[i];
         task_edit(task, line.document, found->text,
                   str_format("%s%s", may_be_hidden(&line, place->words) ? "::" : "", place->words),
-                  str_format("took the quotes off %s", place->words));
+                  str_format("removed the quotes from %s", place->words));
     }
     return found;
 }

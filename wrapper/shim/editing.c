@@ -27,6 +27,16 @@ bool helper_succeeds(struct process process)
     return process_succeeded(&end);
 }
 
+/* The arguments of a template can fill many lines, and a message gives the place anyway. */
+static const char *shortened(const char *name)
+{
+    enum { LONGEST_NAME = 60 };
+    const char *arguments = strchr(name, '<');
+    if (!arguments || strlen(name) <= LONGEST_NAME)
+        return name;
+    return str_format("%s<...>", str_slice(name, (size_t)(arguments - name)));
+}
+
 /* c++filt comes with the assembler that the host compiler needs. */
 struct words names_demangle(const struct words *names)
 {
@@ -34,10 +44,13 @@ struct words names_demangle(const struct words *names)
     text_format(&input, "%s\n", words_join(names, "\n"));
     struct output output = {0};
     struct text answer = {0};
-    (void)helper_run(&(struct process){.argv = WORDS("c++filt"), .input = &input}, &output);
+    (void)helper_run(&(struct process){.argv = WORDS("c++filt", "--no-params"), .input = &input},
+                     &output);
     (void)output_read(&output, STREAM_OUT, &answer);
     output_discard(&output);
-    const struct words lines = words_split(text_string(&answer), "\r\n");
+    struct words lines = words_split(text_string(&answer), "\r\n");
+    LIST_EACH (const char *, line, &lines)
+        *line = shortened(*line);
     return lines.count == names->count ? lines : *names;
 }
 
@@ -148,23 +161,38 @@ static const char *finding_key(const struct finding *finding)
     return str_format("%s %s", finding->rule, finding_describe(finding));
 }
 
+/* Whether it is the first warning of its rule for its line. A template has many instances. */
+static bool is_first_for_line(struct map *lines, const struct finding *finding)
+{
+    if (finding->kind != FINDING_WARNING)
+        return false;
+    if (!finding->place.line)
+        return true;
+    const size_t known = lines->count;
+    return map_number(lines, 0, str_format("%s %s", finding->rule, place_name(finding->place))) ==
+           known;
+}
+
 /*
  * Warnings are printed here, as the stage's own output, so that a compiler cache repeats them on a
- * hit. Each virtual architecture finds the same things, and only the first tells them.
+ * hit. Each virtual architecture finds the same things, and only the first prints them.
  */
 void findings_tell(const struct shim_options *options, const struct findings *findings)
 {
     const struct journal journal =
         findings->count ? journal_read(options->journal) : (struct journal){0};
-    struct map told = {0};
-    LIST_EACH (const struct finding, earlier, &journal.findings)
-        (void)map_number(&told, earlier->kind, finding_key(earlier));
+    struct map reported = {0};
+    struct map lines = {0};
+    LIST_EACH (const struct finding, earlier, &journal.findings) {
+        (void)map_number(&reported, earlier->kind, finding_key(earlier));
+        (void)is_first_for_line(&lines, earlier);
+    }
     LIST_EACH (const struct finding, finding, findings) {
-        const size_t known = told.count;
-        if (map_number(&told, finding->kind, finding_key(finding)) < known)
+        const size_t known = reported.count;
+        if (map_number(&reported, finding->kind, finding_key(finding)) < known)
             continue;
         journal_finding(options->journal, finding);
-        if (finding->kind == FINDING_WARNING)
+        if (is_first_for_line(&lines, finding))
             say_warning("%s [%s]", finding_describe(finding), finding->rule);
     }
 }
@@ -189,7 +217,7 @@ bool editing_run(struct editing *editing, enum edit_input input, const char *pat
     if (edited.overlapped)
         results_warn(&results, edited.overlapped,
                      (struct place){slice_of(editing->subject.name), 0},
-                     "this repair overlaps another, and was not made in full");
+                     "this repair overlaps another, and was only partly applied");
     findings_tell(editing->options, &results.findings);
     findings_tell(editing->options, &results.places);
     /* The source is still in view, so it gets a new file. PTX may be the user's own output. */

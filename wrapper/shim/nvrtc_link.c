@@ -50,8 +50,8 @@ struct words nvrtc_link_words(const struct shim_options *options, const struct p
     const bool wraps = process_succeeded(&end);
     finding.kind = wraps ? FINDING_CHANGE : FINDING_WARNING;
     finding.words =
-        str_format(wraps ? "%s, so its calls of NVRTC go through a wrapper that repairs that"
-                         : "%s, and will fail as it runs",
+        str_format(wraps ? "%s, so its NVRTC calls go through a wrapper that repairs this"
+                         : "%s, and will fail at run time",
                    finding.words);
     findings_tell(options, &(struct findings){&finding, 1, 1});
     if (!wraps)

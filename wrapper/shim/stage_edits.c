@@ -63,7 +63,7 @@ static bool edit_ptx(struct editing *editing, const char *path)
     struct text ptx = {0};
     editing->subject.ptx = &ptx;
     if (!path || !editing_read(path, &ptx))
-        give_up_lock_step(editing, "its PTX goes to no file, where it could be edited");
+        give_up_lock_step(editing, "its PTX goes to no file, so it cannot be edited");
     else if (!ptx_parse(&editing->subject.module, &ptx))
         give_up_lock_step(editing, "its PTX is not understood");
     else

@@ -28,6 +28,5 @@ void warn_of_arch_ladders(struct edit_subject *subject, struct results *results)
         if (falls_through(ladder, subject))
             results_warn(results, RULE_ARCH_LADDER, ladder->branches.at[0].directive.place,
                          "today's GPUs take no branch of this test of __CUDA_ARCH__, so its code "
-                         "is left out. "
-                         "Write >= in the test for the newest GPU, or add an #else");
+                         "is left out. Use >= in the test for the newest GPU, or add an #else");
 }

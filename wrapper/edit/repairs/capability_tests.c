@@ -42,9 +42,8 @@ void warn_of_capability_tests(struct edit_subject *subject, struct results *resu
             continue;
         if (!major_was_tested && goes_by_minor_alone(reader))
             results_warn(results, RULE_CAPABILITY_TEST, token.place,
-                         "this test of a compute capability takes a later GPU with a lower minor "
-                         "number, such as 9.0, for "
-                         "an earlier one. Compare major * 10 + minor");
+                         "this test of a compute capability treats a newer GPU with a lower minor "
+                         "number, such as 9.0, as an older one. Compare major * 10 + minor");
         major_was_tested = true;
     }
 }

@@ -50,11 +50,9 @@ void warn_of_empty_kernels(struct edit_subject *subject, struct results *results
                 break;
             }
         }
-        results_warn(
-            results, RULE_EMPTY_KERNEL, subject_unit(subject),
-            str_format(
-                "the kernel %s comes out empty, and will do nothing. The __CUDA_ARCH__ test at "
-                "%s knows only old GPUs; make it take newer ones too",
-                subject_function_name(subject, function), place_name(test)));
+        results_warn(results, RULE_EMPTY_KERNEL, subject_unit(subject),
+                     str_format("the kernel %s compiles to nothing. The __CUDA_ARCH__ test at %s "
+                                "accepts only old GPUs; make it accept newer ones too",
+                                subject_function_name(subject, function), place_name(test)));
     }
 }

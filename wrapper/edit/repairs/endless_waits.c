@@ -14,9 +14,8 @@ void warn_of_endless_waits(struct edit_subject *subject, struct results *results
                 continue;
             results_warn(results, RULE_ENDLESS_WAIT,
                          subject_place(subject, (struct spot){function, i}),
-                         str_format("this loop in %s reads nothing again, so once entered it never "
-                                    "ends. Read what it waits for "
-                                    "through a volatile pointer",
+                         str_format("this loop in %s never reloads its condition, so once entered "
+                                    "it never ends. Read that value through a volatile pointer",
                                     subject_function_name(subject, function)));
             break;
         }

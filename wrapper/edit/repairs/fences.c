@@ -354,15 +354,18 @@ static void fence_function(struct edit_subject *subject, const struct ptx_functi
     const struct place place = subject_place(subject, first);
     const char *name = subject_function_name(subject, function);
     if (edit_is_wanted(subject, RULE_MISSING_FENCE))
-        results_change(results, RULE_MISSING_FENCE, place,
-                       str_format("put a fence, which costs time, before what %s publishes", name));
+        results_change(
+            results, RULE_MISSING_FENCE, place,
+            str_format(
+                "put a fence, which costs time, between the data and the flag that %s writes",
+                name));
     else
-        results_warn(results, RULE_UNFENCED_PUBLISH, place,
-                     str_format("data is written to global memory and then published, with no "
-                                "__threadfence() between, in %s. On today's GPUs a reader may get "
-                                "stale data or hang. "
-                                "NVCC_SAFE_LEGACY=on puts the fence in, as the default does",
-                                name));
+        results_warn(
+            results, RULE_UNFENCED_PUBLISH, place,
+            str_format(
+                "%s writes data and then a flag with no __threadfence() between, so a reader may "
+                "get stale data or hang. NVCC_SAFE_LEGACY=on or auto adds the fence",
+                name));
 }
 
 void repair_fences(struct edit_subject *subject, struct results *results)

@@ -8,7 +8,7 @@
 #define GUARD_LINE_MARKER "\n# 1 \"<nvcc-safe guard>\" 3\n"
 /* A unit and its stub may each need report.h, and are compiled as one. */
 #define GUARD_REPORT_ONCE "#ifndef NVCC_SAFE_REPORT\n#define NVCC_SAFE_REPORT\n%s#endif\n"
-#define GUARD_NOTE "made the program report failed launches, and failed calls that it ignores"
+#define GUARD_NOTE "made the program report failed launches and ignored CUDA errors"
 
 /* The text of one of the pack's headers, or NULL if it cannot be read. */
 const char *guard_header(const struct edit_subject *subject, const char *name);

@@ -43,12 +43,12 @@ void warn_of_lazy_loading(struct edit_subject *subject, struct results *results)
         LIST_EACH (const struct wait, wait, &study->waits) {
             if (!waits_for_outside(study, wait))
                 continue;
-            results_warn(results, RULE_LAZY_LOADING,
-                         subject_place(subject, (struct spot){function, wait->index}),
-                         str_format("%s waits for a value that it does not write. If a kernel that "
-                                    "is launched later writes it, both may hang: "
-                                    "run the program with CUDA_MODULE_LOADING=EAGER",
-                                    subject_function_name(subject, function)));
+            results_warn(
+                results, RULE_LAZY_LOADING,
+                subject_place(subject, (struct spot){function, wait->index}),
+                str_format("%s waits for a value that it does not write. If a later kernel writes "
+                           "it, both may hang: run the program with CUDA_MODULE_LOADING=EAGER",
+                           subject_function_name(subject, function)));
             break;
         }
     }

@@ -39,11 +39,9 @@ void warn_of_mixed_pointers(struct edit_subject *subject, struct results *result
                 continue;
             results_warn(
                 results, RULE_MIXED_POINTERS, subject_place(subject, (struct spot){function, i}),
-                str_format(
-                    "%s compares a pointer into shared memory with one into global memory, and the "
-                    "outcome goes by "
-                    "where the GPU maps them. Compare indexes, or the pointer that is read from",
-                    subject_function_name(subject, function)));
+                str_format("%s compares a shared memory pointer with a global one, and the result "
+                           "depends on the GPU. Compare indexes, or pointers into one array",
+                           subject_function_name(subject, function)));
             break;
         }
     }

@@ -97,5 +97,5 @@ void repair_npp_calls(struct edit_subject *subject, struct results *results)
             define(call, rule, results);
     if (results->replacements.count > earlier)
         results_change(results, rule, (struct place){0},
-                       "defined NPP's calls without a context over those with one");
+                       "defined NPP's calls without a context, using the _Ctx calls");
 }

@@ -28,5 +28,5 @@ void repair_old_warp_ptx(struct edit_subject *subject, struct results *results)
                                 synchronised(statement));
     if (results->replacements.count > before)
         results_change(results, RULE_OLD_WARP_PTX, (struct place){0},
-                       "gave shfl and vote their .sync");
+                       "added .sync to shfl and vote");
 }

@@ -60,7 +60,7 @@ void repair_overloaded_shuffles(struct edit_subject *subject, struct results *re
             results_replace(results, RULE_OVERLOADED_SHUFFLES, slice_start(tokens.at[0].text),
                             definition_of(name));
             results_change(results, RULE_OVERLOADED_SHUFFLES, token->place,
-                           str_format("supplied the %s that the project's own calls", name));
+                           str_format("supplied the %s that the project's overload calls", name));
         }
     }
 }

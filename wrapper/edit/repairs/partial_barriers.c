@@ -41,11 +41,11 @@ void warn_of_partial_barriers(struct edit_subject *subject, struct results *resu
                                  ? find_partial_barrier(subject_study(subject, function))
                                  : NOWHERE;
         if (index != NOWHERE)
-            results_warn(results, RULE_PARTIAL_BARRIER,
-                         subject_place(subject, (struct spot){function, index}),
-                         str_format("only some lanes of a warp come to this __syncthreads() in %s, "
-                                    "which may now hang or let threads "
-                                    "past too early. Move it out of the branch",
-                                    subject_function_name(subject, function)));
+            results_warn(
+                results, RULE_PARTIAL_BARRIER,
+                subject_place(subject, (struct spot){function, index}),
+                str_format("only some lanes of a warp reach this __syncthreads() in %s, which may "
+                           "now hang or release threads too early. Move it out of the branch",
+                           subject_function_name(subject, function)));
     }
 }

@@ -242,46 +242,41 @@ static void single_out(struct edit_subject *subject, const struct needs *needs, 
             subject->facts->before_volta)
             results_change(
                 results, RULE_INDEPENDENT_LANES, (struct place){0},
-                str_format("left %s with today's warp scheduling, for %s",
+                str_format("left %s with independent thread scheduling, for %s",
                            subject_function_name(subject, function),
                            describe_independence(subject, needs, needs->independence[i])));
         if (!harmed && may_wait && !exchange.function && function->is_kernel &&
             subject->facts->before_volta)
-            results_change(
-                results, RULE_INDEPENDENT_LANES, (struct place){0},
-                str_format(
-                    "left %s with today's warp scheduling, as its lanes may wait for each other",
-                    subject_function_name(subject, function)));
+            results_change(results, RULE_INDEPENDENT_LANES, (struct place){0},
+                           str_format("left %s with independent thread scheduling, because its "
+                                      "lanes may wait for each other",
+                                      subject_function_name(subject, function)));
         if (!exchange.function || !(harmed || exchange.function == function))
             continue;
         const struct place place = subject_place(subject, exchange);
         const char *what = describe_exchange(subject, exchange);
         if (harmed)
-            results_warn(results, RULE_NO_LOCK_STEP, place,
-                         str_format("%s, which takes Pascal's warp scheduling, but %s takes "
-                                    "today's, and %s has both. "
-                                    "It keeps today's, and may give wrong results: put "
-                                    "__syncwarp() where the lanes exchange data",
-                                    what,
-                                    describe_independence(subject, needs, needs->independence[i]),
-                                    subject_function_name(subject, function)));
-        else if (subject->facts->has_wanted_gpu)
-            results_change(
-                results, RULE_LOCK_STEP, place,
-                str_format("%s, so it alone got Pascal's warp scheduling (%s)", what, because));
-        else
             results_warn(
                 results, RULE_NO_LOCK_STEP, place,
-                str_format("%s. It keeps Pascal's warp scheduling in machine code alone (%s), "
-                           "so name your GPUs with NVCC_SAFE_TARGETS",
-                           what, because));
+                str_format("%s, which needs lock-step, but %s needs independent scheduling, which "
+                           "%s keeps. Results may be wrong: add __syncwarp()",
+                           what, describe_independence(subject, needs, needs->independence[i]),
+                           subject_function_name(subject, function)));
+        else if (subject->facts->has_wanted_gpu)
+            results_change(results, RULE_LOCK_STEP, place,
+                           str_format("%s, so only this kernel runs its warps in lock-step (%s)",
+                                      what, because));
+        else
+            results_warn(results, RULE_NO_LOCK_STEP, place,
+                         str_format("%s. Its warps run in lock-step only in machine code (%s), so "
+                                    "name your GPUs with NVCC_SAFE_TARGETS",
+                                    what, because));
     }
     if (any_presumed)
         results_change(
             results, RULE_LOCK_STEP, subject_unit(subject),
-            str_format(
-                "gave its kernels Pascal's warp scheduling one by one, in machine code alone (%s)",
-                because));
+            str_format("made each kernel's warps run in lock-step, in machine code only (%s)",
+                       because));
 }
 
 /* CUB asks an empty kernel of its own which PTX it was compiled from. */
@@ -316,7 +311,7 @@ static void retarget(struct edit_subject *subject, const struct needs *needs, st
             LIST_PUSH(&results->replacements, *replacement);
         if (evidence.function && !subject->facts->before_volta && !subject->facts->forced)
             results_change(results, RULE_LOCK_STEP, subject_place(subject, evidence),
-                           str_format("%s, so the unit keeps Pascal's warp scheduling",
+                           str_format("%s, so the unit's warps run in lock-step, as on old GPUs",
                                       describe_exchange(subject, evidence)));
     }
 }
@@ -394,12 +389,13 @@ void repair_scheduling(struct edit_subject *subject, struct results *results)
                   (struct finding){FINDING_UNREADY, RULE_LOCK_STEP, .words = ""});
     } else if (harmed) {
         const char *because = str_format(
-            "%s takes today's",
+            "%s needs independent thread scheduling",
             describe_independence(subject, &needs, needs.independence[harmed - functions]));
         single_out(subject, &needs, because, results);
     } else if (bystander) {
         single_out(subject, &needs,
-                   str_format("%s may take today's", subject_function_name(subject, bystander)),
+                   str_format("%s may need independent thread scheduling",
+                              subject_function_name(subject, bystander)),
                    results);
     } else {
         retarget(subject, &needs, evidence, results);

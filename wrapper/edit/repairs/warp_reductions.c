@@ -318,9 +318,9 @@ void report_warp_reductions(struct edit_subject *subject, struct results *result
                    (index = exchange_find_collapsed(subject_study(subject, function))) != NOWHERE) {
             results_warn(results, RULE_WARP_REDUCTION,
                          subject_place(subject, (struct spot){function, index}),
-                         str_format("%s seems to pass data between the lanes of a warp, and the "
-                                    "compiler has merged the steps, so the result will be wrong. "
-                                    "Make the pointer to shared memory volatile",
+                         str_format("%s seems to pass data between the lanes of a warp, but the "
+                                    "compiler merged the steps, so the result will be wrong. Make "
+                                    "the shared memory pointer volatile",
                                     subject_function_name(subject, function)));
         }
     }

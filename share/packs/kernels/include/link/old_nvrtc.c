@@ -209,7 +209,7 @@ static void warn_of_scheduling(const char *cause, struct span what)
 {
     (void)fprintf(stderr,
                   "nvcc-safe: warning: an old kernel that NVRTC compiled %s%.*s, so it cannot keep "
-                  "Pascal's warp scheduling. Put __syncwarp() where its lanes exchange data "
+                  "lock-step scheduling. Put __syncwarp() where its lanes exchange data "
                   "[old-nvrtc]\n",
                   cause, PRINTED(what));
 }
