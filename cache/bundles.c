@@ -85,7 +85,7 @@ bool bundle_store(const char *path, const struct bundle_files *files, uint64_t s
         written = written && file_make_folders(path_parent(to)) &&
                   file_write(to, text_string(&file->content), file->content.size, file->use);
     }
-    /* The rename fails if another process has just stored the same crash, which is as good. */
+    /* The rename fails if another process has just stored the same crash, which is fine. */
     if (!written || !file_rename(draft, path))
         (void)file_remove(draft);
     if (!bundle_count_sighting(path))

@@ -1,4 +1,4 @@
-/* Where reproducer bundles are kept. What goes in one is the caller's. */
+/* Stores reproducer bundles. The caller decides what goes in one. */
 #ifndef NVCC_SAFE_BUNDLES_H
 #define NVCC_SAFE_BUNDLES_H
 

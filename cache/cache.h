@@ -25,10 +25,10 @@ const char *cache_trouble(const struct cache *cache);
 /* NULL if it is not remembered. */
 const char *cache_recall(struct cache *cache, const char *key);
 void cache_remember(struct cache *cache, const char *key, const char *value);
-/* True for the first caller with this key, and whenever that cannot be told. */
+/* True for the first caller with this key, and also when the database cannot be used. */
 bool cache_claim(struct cache *cache, const char *key);
 
-/* Forgets everything. Damaged files that were set aside go too. */
+/* Removes everything, including damaged files that were renamed. */
 bool cache_clear(struct cache *cache);
 
 #endif

@@ -23,8 +23,10 @@ static const char *const migrations[] = {
     "CREATE INDEX calls_in_trouble ON calls (outcome, start_us) WHERE outcome <> 'ok';"
     "CREATE TABLE facts (key TEXT PRIMARY KEY, value TEXT NOT NULL);",
 
-    /* When each value of a searched column was seen, so that a search reads no other time. A period
-       ends an hour late, which leaves most calls nothing to write. */
+    /*
+     * The period in which each value of a searched column was seen, so that a search reads only
+     * that period. A period ends an hour late, so most calls need not update it.
+     */
     "CREATE TABLE periods (kind TEXT, name TEXT, from_us INTEGER NOT NULL, to_us INTEGER NOT NULL,"
     " PRIMARY KEY (kind, name)) WITHOUT ROWID;"
     "INSERT INTO periods SELECT 'unit', unit, min(start_us), max(start_us) FROM calls GROUP BY 2"
@@ -166,7 +168,9 @@ static void connect_database(struct cache *cache)
     }
     (void)sqlite3_busy_handler(cache->db, wait_for_lock, cache);
     (void)sqlite3_db_config(cache->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-    /* A sync costs 20 ms on a busy machine. A power cut may damage the log, which is set aside. */
+    /*
+     * A sync costs 20 ms on a busy machine. A power cut may damage the log, which is then replaced.
+     */
     if (!run_script(cache, "PRAGMA synchronous = OFF") || !migrate(cache)) {
         disconnect(cache);
         return;

@@ -36,7 +36,7 @@ const char *database_text(sqlite3_stmt *statement, int column);
 
 /* The bytes in use. */
 uint64_t database_size(struct cache *cache);
-/* If damage was seen, sets the file aside and starts a new one. Returns whether it did. */
+/* If damage was seen, renames the file and starts a new one. Returns whether it did. */
 bool database_renew_if_damaged(struct cache *cache);
 /* After writing: keeps the write-ahead log short and the database within its limit. */
 void database_tidy(struct cache *cache);

@@ -15,7 +15,7 @@ void cache_remember(struct cache *cache, const char *key, const char *value)
 
 bool cache_claim(struct cache *cache, const char *key)
 {
-    /* Reading first spares all but the first call a write. */
+    /* Reading first means that only the first call has to write. */
     const struct words values = WORDS(key);
     return !cache_recall(cache, key) &&
            (!database_run(cache, "INSERT OR IGNORE INTO facts VALUES (?1, '')", &values) ||

@@ -1,4 +1,4 @@
-/* Takes in the records of other logs, all or none. */
+/* Imports the records of other logs, all or none. */
 #ifndef NVCC_SAFE_IMPORT_H
 #define NVCC_SAFE_IMPORT_H
 

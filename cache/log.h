@@ -32,7 +32,7 @@ typedef void (*log_visitor)(const char *json, void *context);
 bool log_each(struct cache *cache, const struct log_filter *filter, log_visitor visit,
               void *context);
 
-/* What a report sums up of a call. The strings last until the visitor returns. */
+/* The part of a call's record that a report needs. The strings last until the visitor returns. */
 struct brief {
     int64_t id;
     int64_t start_us;
@@ -68,7 +68,9 @@ struct logged_crashes LIST(struct logged_crash);
 /* Appends the crashes of the selected calls, oldest first. */
 bool log_crashes(struct cache *cache, const struct log_filter *filter,
                  struct logged_crashes *crashes);
-/* How many calls were running on the host at that moment, given that none takes longer than said.
+/*
+ * How many calls were running on the host at that moment. No call may be longer than the given
+ * duration.
  */
 int64_t log_count_running(struct cache *cache, const char *host, int64_t time_us,
                           int64_t longest_us);

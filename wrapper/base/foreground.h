@@ -1,5 +1,5 @@
 /*
- * A user's own command, run so that it cannot tell that we stand between it and its caller. One
+ * Runs a user's command so that it behaves as if its caller had started it directly. One
  * implementation per platform.
  */
 #ifndef NVCC_SAFE_FOREGROUND_H
@@ -15,13 +15,13 @@ enum foreground_output {
 
 struct foreground_end {
     struct process_end end;
-    bool interrupted; /* somebody asked us to stop meanwhile, whatever the command made of that */
+    bool interrupted; /* we were asked to stop meanwhile, however the command reacted */
 };
 
 /*
- * The command gets each signal that is meant for us once, and takes as long as it likes to end.
- * What it leaves running stays. If it cannot start, that is said, and its status is a shell's.
- * Windows does as process_run() does, and always shows the output.
+ * The command gets each signal that is meant for us once, and may take any time to end. Processes
+ * that it leaves keep running. If it cannot start, an error is printed and the status is what a
+ * shell would give. On Windows this works like process_run(), and always shows the output.
  */
 struct foreground_end foreground_run(const struct process *process, enum foreground_output output);
 

@@ -23,7 +23,7 @@ bool helper_met_trouble(const struct process_end *end, const struct output *outp
         return output->truncated;
     if (end->ending == ENDED_NOT_STARTED)
         return end->status != STATUS_NOT_FOUND;
-    /* A shell, and so nvcc, passes the death of a child on as such a status. */
+    /* A shell, and so nvcc, reports a child's fatal signal as such a status. */
     const int signal = end->status - STATUS_SIGNAL_BASE;
     if (end->ending != ENDED_EXIT || (signal > 0 && signal <= SIGNAL_COUNT))
         return true;
@@ -41,7 +41,7 @@ struct process_end helper_run(const struct process *process, struct output *outp
     if (is_limited)
         helper.timeout_ms = limit_ms;
     struct process_end end = process_run(&helper, output);
-    /* A helper's own limit is so generous that it would be passed again. */
+    /* A helper's own time limit is so long that a second run would exceed it too. */
     const bool is_hopeless = end.ending == ENDED_STOPPED && helper.timeout_ms && !is_limited;
     if (helper_met_trouble(&end, output) && !is_hopeless) {
         output_discard(output);

@@ -1,4 +1,7 @@
-/* Room to run more at once: make's job server, or idle cores. One implementation per platform. */
+/*
+ * Finds capacity for parallel work: make's job server, or idle cores. One implementation per
+ * platform.
+ */
 #ifndef NVCC_SAFE_JOBS_H
 #define NVCC_SAFE_JOBS_H
 

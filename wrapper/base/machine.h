@@ -1,11 +1,11 @@
-/* How much room the machine has. One implementation per platform. */
+/* The machine's memory and disk space. One implementation per platform. */
 #ifndef NVCC_SAFE_MACHINE_H
 #define NVCC_SAFE_MACHINE_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Its memory, or this container's limit if that is lower. 0 if it cannot be told. */
+/* Its memory, or this container's limit if that is lower. 0 if it is unknown. */
 int64_t machine_memory_kb(void);
 
 struct volume {

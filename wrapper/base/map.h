@@ -11,8 +11,8 @@ struct map {
 };
 
 /*
- * Keys are numbered from 0 in the order of their first coming, so a result equal to the length of
- * the caller's list means a new key. The key is a pair, so that one map serves many owners. The
+ * Keys are numbered from 0 in the order that they are first seen, so a result equal to the length
+ * of the caller's list means a new key. The key is a pair, so that one map serves many owners. The
  * string is copied. Only a new key allocates.
  */
 size_t map_number(struct map *map, size_t owner, const char *string);

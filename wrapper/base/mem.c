@@ -15,8 +15,8 @@ static struct block *newest;
 static uint64_t last_serial;
 
 /*
- * Short strings are packed into shared blocks, which spares a call a third of its page faults, and
- * a list starts with room for a few bytes. Under the address sanitizer each has just its own.
+ * Short strings are packed into shared blocks, which saves a third of a call's page faults, and a
+ * list starts with room for a few bytes. Under the address sanitizer each gets its exact size.
  */
 #ifdef __SANITIZE_ADDRESS__
 enum { PACKED_LIMIT = 0, LEAST_ROOM = 0 };

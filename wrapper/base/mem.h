@@ -25,7 +25,10 @@ void *mem_copy(const void *data, size_t size) __attribute__((returns_nonnull));
 /* Room for a string that will never grow, and its NUL. Not zeroed. */
 char *mem_string(size_t size) __attribute__((returns_nonnull));
 
-/* Returns `items`, moved if need be so that it holds `count` items. It keeps its first age. */
+/*
+ * Returns `items`, moved if necessary so that it holds `count` items. For mem_release(), it still
+ * counts as allocated at its first time.
+ */
 void *mem_reserve(void *items, size_t *room, size_t count, size_t item_size)
     __attribute__((returns_nonnull));
 

@@ -12,7 +12,9 @@ const char *path_parent(const char *path);
 const char *path_extension(const char *path);
 /* The name without its extension. */
 const char *path_stem(const char *path);
-/* The name without the platform's suffix for programs; in lower case where case is not told. */
+/*
+ * The name without the platform's suffix for programs; in lower case if the platform ignores case.
+ */
 const char *path_program(const char *path);
 bool path_has_folder(const char *path);
 bool path_is_absolute(const char *path);

@@ -9,8 +9,8 @@ enum process_streams {
     /* The child has our own streams. */
     STREAMS_INHERITED,
     /*
-     * stdout and stderr are held, in the likeness of ours: a terminal where we have a terminal, and
-     * one stream (held as stderr) where ours are one, so that their order is kept.
+     * stdout and stderr are held, and imitate ours: a terminal where we have a terminal, and one
+     * stream (held as stderr) where ours are one, so that their order is kept.
      */
     STREAMS_HELD,
     /* stdout and stderr are held apart, for us to read, and stdin is empty. */

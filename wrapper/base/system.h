@@ -73,7 +73,7 @@ struct ancestors system_ancestors(void);
 /* Cheap to get, and changes when the GPUs or their driver do. NULL if no driver is in sight. */
 const char *system_gpu_fingerprint(void);
 
-/* Changes at each start of the machine. "" where that cannot be told. */
+/* Changes at each start of the machine. "" if it is unknown. */
 const char *system_boot(void);
 
 struct library;

@@ -1,4 +1,4 @@
-/* Tells the kinds of file apart. */
+/* Identifies the kind of file. */
 #include "wrapper/binary/parts.h"
 
 #include "wrapper/base/file.h"

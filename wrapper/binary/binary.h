@@ -33,7 +33,7 @@ struct fat_binary {
     bool relocatable;   /* input for a device link, which cannot be loaded as it is */
     bool device_link;   /* the result of one; nvcc makes one for every program that it links */
     bool hollow;        /* known to hold no kernel and no variable, so nothing ever loads it */
-    int cuda_major;     /* it was made by this CUDA or a later one; 0 if nothing tells */
+    int cuda_major;     /* it was made by this CUDA or a later one; 0 if unknown */
     struct LIST(struct image) images;
 };
 

@@ -11,8 +11,10 @@
  * any.
  */
 bool cubin_remove_yields(struct text *cubin);
-/* The same for all those of some functions. Nothing else sets Pascal's scheduling apart in machine
- * code. */
+/*
+ * Does the same for every YIELD of the named functions. In machine code, that is the only
+ * difference between the two kinds of scheduling.
+ */
 bool cubin_remove_yields_of(struct text *cubin, const struct words *functions);
 
 /*

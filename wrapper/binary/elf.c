@@ -172,7 +172,7 @@ static enum binary_result scan_cubin(struct scan *scan, struct elf *elf)
     for (uint64_t index = 0; index < elf->count && elf_section(elf, index, &section); index++)
         if (elf_section_is(elf, &section, ".nv.compat") && says_specific(section.contents))
             cubin.arch.scope = ARCH_SPECIFIC;
-    /* Whoever made a cubin means to load it, kernels or none. */
+    /* A bare cubin is meant to be loaded, even if it has no kernels. */
     struct fat_binary found = {
         .member = scan->member, .relocatable = cubin.relocatable, .cuda_major = cubin.cuda_major};
     LIST_PUSH(&found.images, (struct image){.code = {CODE_MACHINE, cubin.arch}});

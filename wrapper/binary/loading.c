@@ -141,8 +141,9 @@ static uint32_t generations_of(const struct fat_binary *unit)
 }
 
 /*
- * Libraries such as cuBLAS hold kernels for single generations, and choose among them as they run.
- * Headers cannot prove that, so it is assumed only of shapes that a mistake is unlikely to give.
+ * Libraries such as cuBLAS hold kernels for single generations, and choose among them at run time.
+ * Headers cannot prove that, so it is assumed only for layouts that a mistake is unlikely to
+ * produce.
  */
 enum shape {
     SHAPE_PLAIN,
@@ -167,7 +168,7 @@ static enum shape shape_of(const struct inventory *inventory)
     return broad_units >= LEAST_BROAD_UNITS ? SHAPE_BROAD : SHAPE_PLAIN;
 }
 
-/* In such a library, units for other GPUs are no fault so long as it has some for this one. */
+/* In such a library, units for other GPUs are not an error if it has some for this one. */
 static void set_aside_other_gpus(const struct inventory *inventory, struct forecast *forecast)
 {
     const enum shape shape = shape_of(inventory);
@@ -196,7 +197,7 @@ static struct version first_driver_for(const struct arch_table *table, int gpu)
     const struct arch_row *known = arch_table_find(table, gpu);
     if (known)
         return known->first;
-    /* One that the table lacks came no sooner than the last one that it has. */
+    /* A GPU that the table lacks is assumed to be no older than its newest one. */
     struct version newest = {0};
     LIST_EACH (const struct arch_row, row, table)
         raise_version(&newest, row->first);

@@ -1,6 +1,6 @@
 /*
- * What the driver does with a binary's device code on a given GPU. Pure. The outcomes and error
- * numbers are held against real launches by tests/gpu/diagnose.sh.
+ * What the driver does with a binary's device code on a given GPU. Pure. tests/gpu/diagnose.sh
+ * compares the outcomes and error numbers with real launches.
  */
 #ifndef NVCC_SAFE_LOADING_H
 #define NVCC_SAFE_LOADING_H

@@ -100,7 +100,7 @@ static const struct kind *kind_after_script(const char *head, size_t size)
 
 static const struct kind *kind_of(const char *head, size_t size, const char *name)
 {
-    /* The first bytes of these are no mark. */
+    /* These formats have no magic number. */
     static const struct kind lzma = {0, "", "filter_lzma" COMPRESSED};
     static const struct kind old_tar = {0, "", "format_tar format_empty"};
     static const struct kind unread = {0, "", NULL};
@@ -118,7 +118,7 @@ static const struct kind *kind_of(const char *head, size_t size, const char *nam
         !str_among(path_extension(path_stem(name)), ".js .css .map .html .json .svg");
     if (is_brotli || str_among(extension, ".dmg .appimage .sif .msi"))
         return &unread;
-    /* A zip file may have a script in front, and a download that failed must not pass for empty. */
+    /* A zip file may have a script in front, and a failed download must not count as empty. */
     if (str_among(extension, ".whl .zip .egg .jar .pyz .conda .nupkg"))
         return kinds;
     return kind_after_script(head, size);

@@ -78,7 +78,8 @@ static struct text ptx_of(const struct loaded *loaded)
     return (struct text){0};
 }
 
-static void tell(const struct loaded *loaded, const char *name, size_t size, bool lock_step)
+static void record_scheduling(const struct loaded *loaded, const char *name, size_t size,
+                              bool lock_step)
 {
     const struct reading *reading = loaded->reading;
     for (size_t i = 0; i < reading->functions->count; i++) {
@@ -131,9 +132,12 @@ static void read_cubin(const struct reading *reading, const struct text *cubin,
                                   .size = (size_t)section.contents.size};
         const bool lock_step =
             opened.retargeted || (opened.virtual_arch < ARCH_VOLTA && !cubin_yields(&code));
-        /* A link may mix both kinds. The file keeps its units too, and those tell. */
+        /*
+         * A link may mix both kinds of scheduling. The file also keeps its units, which show the
+         * kind.
+         */
         if (lock_step || !unit->device_link)
-            tell(&loaded, name, strlen(name), lock_step);
+            record_scheduling(&loaded, name, strlen(name), lock_step);
     }
 }
 
@@ -152,7 +156,7 @@ static void read_ptx(const struct loaded *loaded, const char *ptx)
         return;
     for (const char *at = ptx; (at = strstr(at, ".entry "));) {
         at += strlen(".entry ");
-        tell(loaded, at, strcspn(at, "( \t\r\n"), arch < ARCH_VOLTA);
+        record_scheduling(loaded, at, strcspn(at, "( \t\r\n"), arch < ARCH_VOLTA);
     }
 }
 

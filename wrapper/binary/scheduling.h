@@ -1,5 +1,4 @@
-/* Which of a binary's device functions run with Pascal's scheduling, in which a warp moves as one.
- */
+/* Finds which of a binary's device functions run in lock-step, as on Pascal. */
 #ifndef NVCC_SAFE_SCHEDULING_H
 #define NVCC_SAFE_SCHEDULING_H
 

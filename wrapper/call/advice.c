@@ -76,7 +76,7 @@ struct changes advice_for_cmake(struct call *call, const struct output *errors)
     return gather(call, &circumstances, &call->command, errors);
 }
 
-void advice_tell(const struct changes *advice)
+void advice_print(const struct changes *advice)
 {
     LIST_EACH (const struct change, each, advice)
         announce_error(each->rule, each->detail, each->fix);

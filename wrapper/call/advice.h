@@ -1,6 +1,6 @@
 /*
- * The cause and the cure of a failure that no repair ended. Its rules are read only then, so their
- * number costs a working call nothing.
+ * The cause and the fix of a failure that no repair solved. Its rules are read only after a
+ * failure, so they cost a successful call nothing.
  */
 #ifndef NVCC_SAFE_ADVICE_H
 #define NVCC_SAFE_ADVICE_H
@@ -12,6 +12,6 @@ struct changes advice_for(struct call *call, const struct plan *plan, const stru
 /* For the errors of CMake's configure step, each on one line. */
 struct changes advice_for_cmake(struct call *call, const struct output *errors);
 
-void advice_tell(const struct changes *advice);
+void advice_print(const struct changes *advice);
 
 #endif

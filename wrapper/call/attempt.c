@@ -27,7 +27,7 @@ struct runner {
 struct watch {
     const struct runner *runner;
     const struct supervision *supervision;
-    struct words *told;
+    struct words *reported;
 };
 
 static bool users_program_started(const void *context)
@@ -36,14 +36,14 @@ static bool users_program_started(const void *context)
     return supervision_report(watch->supervision).users_program_started;
 }
 
-static void tell_of_overdue_stages(const void *context)
+static void report_overdue_stages(const void *context)
 {
     const struct watch *watch = context;
     const struct plan *plan = watch->runner->plan;
     const int timeout = watch->runner->call->context.settings.timeout_seconds;
     const struct journal journal = supervision_report(watch->supervision);
     LIST_EACH (const struct stage, stage, &journal.overdue)
-        if (!plan->unit.probe && words_add_once(watch->told, stage_describe(*stage)))
+        if (!plan->unit.probe && words_add_once(watch->reported, stage_describe(*stage)))
             say("%s has worked on %s for %s. %s", stage_describe(*stage),
                 unit_name(&plan->unit, &plan->command),
                 duration_name((int64_t)shim_options_patience_ms(timeout) * 1000),
@@ -84,7 +84,7 @@ static struct verdict judge_run(const struct runner *runner)
         return (struct verdict){VERDICT_ORDINARY, "the unit has code for newer GPUs"};
     if (attempt->journal.failures.count)
         return attempt->journal.failures.at[0].verdict;
-    /* Whatever becomes of the user's program is its own affair. */
+    /* The user's program is never retried, however it ends. */
     if (runner->plan->unit.runs_program && attempt->journal.users_program_started)
         return (struct verdict){VERDICT_STOPPED,
                                 str_format(ERROR_OF_PROGRAM "exit status %d", attempt->end.status)};
@@ -109,9 +109,9 @@ static struct verdict run_once(void *context, enum gate_company company, const c
     const struct watch watch = {runner, &supervision, &(struct words){0}};
     process.context = &watch;
     process.patience_ms = shim_options_patience_ms(runner->call->context.settings.timeout_seconds);
-    process.when_overdue = tell_of_overdue_stages;
+    process.when_overdue = report_overdue_stages;
     if (plan->unit.runs_program) {
-        /* Unsupervised, there is no telling when the compiler ends and the program begins. */
+        /* Without supervision, we cannot know when the compiler ends and the program begins. */
         process.streams = supervision.journal ? STREAMS_HELD : STREAMS_INHERITED;
         process.should_release = users_program_started;
     }
@@ -145,7 +145,7 @@ static struct verdict run_once(void *context, enum gate_company company, const c
     if (process_interrupted() || verdict_is_crash(verdict.kind))
         leftovers_remove_temporary(attempt->journal.driver_pid ? attempt->journal.driver_pid
                                                                : attempt->end.pid);
-    /* A program that has been started is there to stay, however it ends. */
+    /* Once the user's program has started, the attempt is final. */
     const bool may_have_started =
         plan->unit.runs_program && verdict.kind == VERDICT_STOPPED && !process_interrupted();
     if (attempt->journal.users_program_started || may_have_started)
@@ -159,12 +159,12 @@ static void recover_whole_command(struct runner *runner)
     const struct plan *plan = runner->plan;
     struct attempt *attempt = &runner->attempt;
     const struct text excerpt = output_excerpt(&attempt->output);
-    struct crash_scene scene = {.argv = attempt->argv,
-                                .environment = plan->environment,
-                                .nvcc = call->compiler.path,
-                                .status = attempt->end.status,
-                                .verdict = attempt->verdict,
-                                .output = text_string(&excerpt)};
+    struct crash_context scene = {.argv = attempt->argv,
+                                  .environment = plan->environment,
+                                  .nvcc = call->compiler.path,
+                                  .status = attempt->end.status,
+                                  .verdict = attempt->verdict,
+                                  .output = text_string(&excerpt)};
     const struct recovery recovery = {
         .settings = &call->context.settings, .rerun = run_once, .context = runner};
     struct crash crash = recovery_run(&recovery, &attempt->verdict);
@@ -213,7 +213,7 @@ struct attempt attempt_run(const struct call *call, const struct plan *plan,
     attempt->argv = runner.launch.plain_argv;
     attempt->verdict = run_once(&runner, GATE_SHARED, NULL);
     wait_out_locks(&runner);
-    /* A stage that failed for good has had its retries. */
+    /* A stage that is reported as failed has already been retried. */
     if (verdict_is_crash(attempt->verdict.kind) && !attempt->journal.failures.count)
         recover_whole_command(&runner);
     launch_finish(&runner.launch);

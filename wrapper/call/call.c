@@ -65,7 +65,7 @@ static const char *read_options_file(const char *path, size_t limit, enum group_
 
 static void find_spare_threads(struct plan_input *input)
 {
-    /* About what cicc takes for a unit that is worth the threads. */
+    /* About the memory that cicc needs for a unit that is worth using threads for. */
     const uint64_t bytes_per_thread = UINT64_C(1) << 30;
     /* With threads, nvcc sends each stage's output to a file there, and does not quote the name. */
     const char *temporary = system_folder(FOLDER_TEMPORARY);
@@ -85,7 +85,9 @@ static void find_gpus(struct call *call)
         const struct gpu_survey survey = local_gpus(context->cache);
         call->input.local_gpus = gpu_survey_archs(&survey);
     }
-    /* Asking takes a tenth of a second, and most often gives the same. A cache's key must be sure.
+    /*
+     * Asking takes a tenth of a second, and usually gives the same answer. But a cache key must be
+     * exact.
      */
     struct gpus gpus = {0};
     if (native &&
@@ -138,7 +140,7 @@ bool call_prepare(struct call *call, const char **error)
     return true;
 }
 
-static void tell_rules_of_call(struct call *call)
+static void give_rules_the_call(struct call *call)
 {
     struct plan_input *input = &call->input;
     const struct plan given = {.unit = unit_describe(input->command, &input->surroundings)};
@@ -176,12 +178,12 @@ static void seek_signs_of_age(struct plan_input *input)
 
 struct plan call_plan(struct call *call)
 {
-    tell_rules_of_call(call);
+    give_rules_the_call(call);
     foresee(&call->input);
     if (call->input.evidence.firings.count) {
         call->input.early_macros = early_macros_of(&call->input);
         seek_signs_of_age(&call->input);
-        tell_rules_of_call(call);
+        give_rules_the_call(call);
     }
     const struct plan plan = plan_make(&call->input);
     if (call->input.retargeting != RETARGETING_UNTRIED ||

@@ -28,7 +28,7 @@ struct call {
     struct command command;
     struct plan_input input;
     struct circumstances circumstances; /* as of the last plan */
-    /* A host compiler's source is taken for a CUDA project's until that makes a difference. */
+    /* A host compiler's source is assumed to be in a CUDA project, until the answer matters. */
     bool project_is_assumed;
 };
 
@@ -39,11 +39,11 @@ bool call_prepare(struct call *call, const char **error);
 /* Plans with the evidence so far, first asking the toolkit what only that plan needs to know. */
 struct plan call_plan(struct call *call);
 
-/* Whether the plan might be another if the assumed project were none of CUDA's. */
+/* Whether the plan could differ if the project turned out not to use CUDA. */
 bool call_relies_on_project(const struct call *call, const struct plan *plan);
 /*
  * Searches the project's tree, if the project is only assumed. Returns false if the assumption was
- * wrong. The evidence is then dropped, and the plan is made anew.
+ * wrong. The evidence is then dropped, and the call is planned again.
  */
 bool call_check_project(struct call *call, struct plan *plan);
 

@@ -49,7 +49,7 @@ struct job {
     struct changes advice;
     size_t own_warnings;     /* the record's others were printed by the stage that found them */
     const char *first_error; /* of the first attempt that failed */
-    bool has_succeeded;      /* an attempt has, and no failure has been doubted since */
+    bool has_succeeded;      /* an attempt has succeeded, and no later failure has been retried */
     bool strictly_refused;
     bool runs_once; /* its input cannot be read again */
 };
@@ -98,15 +98,15 @@ static void warn_of_missed_repairs(struct job *job, const char *why)
 }
 
 /*
- * A repair that a warning called for is taken back if it does not compile. One failure may be the
- * machine's, so the same plan runs once more first.
+ * A repair that a warning asked for is undone if it does not compile. The machine may have caused
+ * one failure, so the same plan runs once more first.
  */
-static bool doubt_failure(struct job *job)
+static bool retry_unexpected_failure(struct job *job)
 {
-    const bool in_doubt = job->has_succeeded && job->attempt.verdict.kind == VERDICT_ORDINARY;
-    if (in_doubt)
+    const bool unexpected = job->has_succeeded && job->attempt.verdict.kind == VERDICT_ORDINARY;
+    if (unexpected)
         job->has_succeeded = false;
-    return in_doubt;
+    return unexpected;
 }
 
 static bool learn_and_replan(struct job *job)
@@ -115,7 +115,7 @@ static bool learn_and_replan(struct job *job)
     return (learn_needs(input, &job->attempt) && replan(job)) ||
            (learn_repairs(input, &job->plan, &job->attempt) && replan(job)) ||
            (learn_unresolved(input, &job->plan, &job->attempt) && replan(job)) ||
-           doubt_failure(job) ||
+           retry_unexpected_failure(job) ||
            (learn_lost_targets(input, &job->plan, &job->attempt) && replan(job)) ||
            (learn_harmful_repairs(input, &job->plan, &job->attempt) && replan(job));
 }
@@ -133,7 +133,7 @@ static bool plan_next_attempt(struct job *job)
 
 static void run_until_settled(struct job *job)
 {
-    /* A rule that fires for each name may bring in ever new ones. */
+    /* A rule that fires once for each name could keep finding new names. */
     int plans_left = 100;
     const struct plan_input *input = &job->call.input;
     do {
@@ -161,7 +161,7 @@ static void gather_findings(struct job *job)
     LIST_EACH (const struct change, change, &job->plan.changes)
         if (!journal_has(&job->attempt.journal, FINDING_WITHDRAWN, change->rule))
             LIST_PUSH(&record->changes, *change);
-    /* If it fails anyway, a missing GPU is beside the point. */
+    /* If the call fails anyway, a warning about a missing GPU is not useful. */
     if (job->attempt.verdict.kind == VERDICT_SUCCESS ||
         job->attempt.journal.users_program_started || job->strictly_refused)
         record->warnings = job->plan.warnings;
@@ -174,12 +174,12 @@ static void gather_findings(struct job *job)
                         "not repaired, because the repair did not compile");
     job->own_warnings = record->warnings.count;
     if (job->attempt.verdict.kind == VERDICT_ORDINARY && job->plan.unit.probe != PROBE_FEATURE)
-        LIST_EACH (const struct change, cure,
+        LIST_EACH (const struct change, advice,
                    job->advice.count ? &job->advice : &job->plan.refusals)
-            LIST_PUSH(&record->warnings, *cure);
+            LIST_PUSH(&record->warnings, *advice);
     if (job->attempt.verdict.kind == VERDICT_ORDINARY && !job->plan.unit.probe)
-        LIST_EACH (const struct change, cure, &job->plan.withheld)
-            LIST_PUSH(&record->warnings, *cure);
+        LIST_EACH (const struct change, advice, &job->plan.withheld)
+            LIST_PUSH(&record->warnings, *advice);
     findings_record(&job->attempt.journal.findings, &job->call.context.rules, &record->changes,
                     &record->warnings);
 }
@@ -223,7 +223,7 @@ static void explain_failure(const struct job *job)
     LIST_EACH (const struct change, refusal, &job->plan.refusals)
         announce_error(refusal->rule, str_format("%s: %s", refusal->detail, refusal->reason),
                        refusal->fix);
-    advice_tell(&job->advice);
+    advice_print(&job->advice);
     struct words tried = {0};
     LIST_EACH (const struct change, change, &job->plan.changes)
         if (firings_find(&job->call.input.evidence.firings, change->rule))
@@ -232,14 +232,14 @@ static void explain_failure(const struct job *job)
         return;
     if (tried.count)
         say("the errors above still stand after these repairs: %s", words_join(&tried, ", "));
-    /* In code for today's GPUs, a slip may only have looked like something old. */
+    /* In code for today's GPUs, a typo may have been mistaken for a removed name. */
     if (tried.count && job->first_error && !str_equal(job->first_error, attempt->verdict.message) &&
         age_of(&job->call.input).oldest_target >= ARCH_VOLTA)
         say("without them, the first error is: %s", job->first_error);
     explain_repairs_not_made(job);
 }
 
-static void tell(struct job *job)
+static void print_results(struct job *job)
 {
     struct context *context = &job->call.context;
     const struct record *record = &job->record;
@@ -302,7 +302,9 @@ static void complete_record(struct job *job, int64_t duration_us)
     places_record(call, attempt, record);
 }
 
-/* The compiler wrote to us, so it could not see that its result, as of -E, had nowhere to go. */
+/*
+ * The compiler wrote to us, so it could not notice that its output, as with -E, was not delivered.
+ */
 static void fail_if_undelivered(struct job *job)
 {
     const char *why = job->attempt.output.undelivered;
@@ -407,8 +409,9 @@ _Noreturn void compile(const struct compiler_kind *kind, const struct invocation
     const bool looked_ahead = !job.runs_once && look_ahead(&job.call, &job.plan, &memory);
     run_until_settled(&job);
     /*
-     * A failure is told as the compiler's own errors lead to it. And since repairs were remembered,
-     * a library or compiler may have come or gone, which no file of the unit shows.
+     * The user must see the errors that the compiler itself gives, so a failure is repeated without
+     * the shortcuts. Also, a library or compiler may have changed since the repairs were
+     * remembered, and no file of the unit shows that.
      */
     if ((memory.known || looked_ahead) && job.attempt.verdict.kind == VERDICT_ORDINARY &&
         !job.attempt.output.released) {
@@ -430,14 +433,14 @@ _Noreturn void compile(const struct compiler_kind *kind, const struct invocation
     if (job.attempt.verdict.kind == VERDICT_ORDINARY && !job.plan.refusals.count)
         job.advice = advice_for(&job.call, &job.plan, &job.attempt.output);
     language_restore(&job.attempt);
-    if (!job.advice.count && kind->is_unremarkable &&
-        kind->is_unremarkable(&job.call, &job.plan, &job.attempt)) {
+    if (!job.advice.count && kind->needs_no_record &&
+        kind->needs_no_record(&job.call, &job.plan, &job.attempt)) {
         output_release(&job.attempt.output);
         fail_if_undelivered(&job);
     } else {
         complete_record(&job, system_clock_us() - started);
         if (!process_interrupted())
-            tell(&job);
+            print_results(&job);
         fail_if_undelivered(&job);
         log_add(job.call.context.cache, &job.record);
     }

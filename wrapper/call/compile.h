@@ -1,4 +1,4 @@
-/* The path of one call: plan, run, judge, repair, and at last tell and record. */
+/* The steps of one call: plan, run, judge, repair, and finally report and log. */
 #ifndef NVCC_SAFE_COMPILE_H
 #define NVCC_SAFE_COMPILE_H
 
@@ -10,8 +10,8 @@ struct compiler_kind {
     void (*prepare)(struct call *call, const struct invocation *invocation);
     struct attempt (*run)(const struct call *call, const struct plan *plan,
                           const struct text *input);
-    /* Whether there is nothing to tell or to log. NULL if there always is. */
-    bool (*is_unremarkable)(const struct call *call, const struct plan *plan,
+    /* Whether there is nothing to print or to log. NULL if there always is. */
+    bool (*needs_no_record)(const struct call *call, const struct plan *plan,
                             const struct attempt *attempt);
 };
 

@@ -64,7 +64,7 @@ void launcher_survey(struct call *call, const struct unit *unit)
 }
 
 /*
- * ccache knows these by their short names only, with the value as a word of its own. But it takes
+ * ccache knows these by their short names only, with the value as a separate word. But it mistakes
  * -gencode for a kind of -g, and then shares nothing between folders.
  */
 static void spell_for_ccache(struct command *command)

@@ -1,4 +1,4 @@
-/* What the edits inside the stages found, as the call tells and logs it. */
+/* Converts what the edits inside the stages found into the call's changes and warnings. */
 #ifndef NVCC_SAFE_FINDINGS_H
 #define NVCC_SAFE_FINDINGS_H
 

@@ -63,7 +63,7 @@ uint64_t influences_of_variables(uint64_t hash)
                                 "OCG_FLAGS CCC_OVERRIDE_OPTIONS");
 }
 
-/* But for those that differ from one build to the next, and ours, which the settings stand for. */
+/* Leaves out variables that differ between builds, and ours, which the settings already cover. */
 static uint64_t hash_environment(uint64_t hash)
 {
     struct words variables = system_environment();

@@ -21,7 +21,7 @@ static bool messages_may_be_translated(void)
     return false;
 }
 
-/* NVIDIA's own stages speak only English. */
+/* NVIDIA's own stages print only English. */
 static bool host_tool_may_have_failed(const struct attempt *attempt)
 {
     LIST_EACH (const struct stage_failure, failure, &attempt->journal.failures) {

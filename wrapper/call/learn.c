@@ -99,7 +99,10 @@ bool learn_lost_targets(struct plan_input *input, const struct plan *plan,
     if (found)
         return true;
 
-    /* The likeliest first: what is left is tried again, and may yet be given up too. */
+    /*
+     * The most likely cause goes first. The other targets are tried again, and may be dropped
+     * later.
+     */
     bool any_fresh = false;
     LIST_EACH (const struct addition, addition, &plan->additions)
         any_fresh = any_fresh || addition->fresh;

@@ -4,7 +4,7 @@
 
 #include "wrapper/call/attempt.h"
 
-/* Notes what a stage found that it needs. Returns whether that is news. */
+/* Records what a stage found that it needs. Returns whether any of it is new. */
 bool learn_needs(struct plan_input *input, const struct attempt *attempt);
 
 /* Adds the rules that the output calls for. Returns whether there were any. */

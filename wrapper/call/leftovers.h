@@ -1,4 +1,4 @@
-/* Clears away what an nvcc that was cut off leaves behind. */
+/* Removes the temporary files of an nvcc that was killed. */
 #ifndef NVCC_SAFE_LEFTOVERS_H
 #define NVCC_SAFE_LEFTOVERS_H
 

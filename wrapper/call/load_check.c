@@ -29,7 +29,10 @@ static bool has_fired(const struct firings *firings, const struct firing *firing
     return false;
 }
 
-/* A symbol that has outlasted its repair goes on to the next rule. The rule is NULL for none. */
+/*
+ * If a symbol is still missing after its repair, the next rule is tried. The rule is NULL if there
+ * is none.
+ */
 static struct firing firing_for(const char *symbol, const struct rule_list *rules,
                                 const struct firings *earlier)
 {

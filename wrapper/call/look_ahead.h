@@ -1,7 +1,7 @@
 /*
- * Spares a unit the attempts that are sure to fail. Where its source hints at a rule's sign, it is
- * preprocessed, and the errors that its tokens make certain are learnt from as if nvcc had printed
- * them. So whether we look changes only the time that a call takes.
+ * Skips attempts that are certain to fail. If a unit's source may match a rule's sign, it is
+ * preprocessed, and the errors that its tokens make certain are handled as if nvcc had printed
+ * them. So looking ahead changes only the time that a call takes.
  */
 #ifndef NVCC_SAFE_LOOK_AHEAD_H
 #define NVCC_SAFE_LOOK_AHEAD_H
@@ -13,7 +13,10 @@
 /* Before the first attempt. Returns whether the evidence and the plan have gained anything. */
 bool look_ahead(struct call *call, struct plan *plan, struct remembered *memory);
 
-/* After a success. If it took new repairs, later units of the build look on a fainter hint. */
+/*
+ * Call after a success. If it needed new repairs, later units of the build look ahead on weaker
+ * hints.
+ */
 void look_ahead_inform_build(const struct call *call);
 
 #endif

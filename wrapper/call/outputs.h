@@ -1,7 +1,7 @@
 /*
- * The output files of one attempt. The attempt may yet be discarded, or be cut off, and make takes
- * whatever is under an output's name for finished. So each is written as a draft where it can be,
- * and is otherwise removed as soon as it is known to be unwanted.
+ * The output files of one attempt. The attempt may still be discarded or killed, and make treats
+ * any file with an output's name as finished. So each is written as a draft if possible, and is
+ * otherwise removed as soon as it is known to be unwanted.
  */
 #ifndef NVCC_SAFE_OUTPUTS_H
 #define NVCC_SAFE_OUTPUTS_H
@@ -25,12 +25,15 @@ struct outputs outputs_watch(const struct plan *plan, const struct words *paths,
 struct drafts outputs_drafts(const struct outputs *outputs);
 /* Where the attempt has written that output. */
 const char *outputs_locate(const struct outputs *outputs, const char *path);
-/* Puts the outputs' names for the drafts' in what the tools printed. */
+/* Replaces the drafts' names with the outputs' names in what the tools printed. */
 void outputs_name_in(const struct outputs *outputs, struct output *printed);
 
 /* Takes away all that the attempt wrote. What was there before, and was not written over, stays. */
 void outputs_discard(const struct outputs *outputs);
-/* After a link that failed, which leaves no earlier program where it writes in place. */
+/*
+ * Call after a failed link. A linker that writes in place removes the earlier program, so we do
+ * too.
+ */
 void outputs_remove_earlier(const struct outputs *outputs);
 /* Returns what went wrong, or NULL. */
 const char *outputs_publish(const struct outputs *outputs);

@@ -22,7 +22,7 @@ static bool hold_descriptors(const char *word)
     return held;
 }
 
-/* Objects come by the thousand, and no linker takes one from a pipe. */
+/* There can be thousands of objects, and no linker reads one from a pipe. */
 static const char *file_read_by(const struct argument *argument)
 {
     if (argument->kind == ARGUMENT_INPUT)

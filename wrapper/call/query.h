@@ -6,7 +6,7 @@
 
 enum query_targets { TARGETS_KEPT, TARGETS_LEFT_OUT };
 
-/* The command's words, but for its inputs and for what says what to make and where to put it. */
+/* The command's words, without its inputs and the options that choose the phase and the output. */
 struct words query_options(const struct command *command, enum query_targets targets);
 
 #endif

@@ -211,7 +211,7 @@ static void read_prerequisites(const char *rules, struct words *files)
     }
 }
 
-/* Empty if the compiler does not tell. */
+/* Empty if the compiler does not list them. */
 static struct words files_read_by(const struct call *call, const struct plan *plan,
                                   const struct words *listed)
 {
@@ -280,7 +280,7 @@ void remembered_keep(const struct remembered *memory, const struct call *call,
         }
     }
 
-    /* The stages list what they read, unless a cache passes some of them by. */
+    /* The stages list what they read, unless a cache skips some of them. */
     struct words listed = last->launcher ? (struct words){0} : journal->headers;
     if (!listed.count && memory->firings_after_look == evidence->count)
         listed = memory->headers_looked_at;

@@ -1,7 +1,7 @@
 /*
- * Remembers which repairs a unit needed, to spare its next compile the failing attempts. They hold
- * only for the same command and influences (see influences.h), while the unit and every header that
- * it read have the same contents, and no header has appeared that would be found first.
+ * Remembers which repairs a unit needed, so that its next compile skips the failing attempts. They
+ * are valid only for the same command and influences (see influences.h), while the unit and every
+ * header that it read have the same contents, and no header has appeared that would be found first.
  */
 #ifndef NVCC_SAFE_REMEMBERED_REPAIRS_H
 #define NVCC_SAFE_REMEMBERED_REPAIRS_H

@@ -87,7 +87,7 @@ static const char *rival_in(const char *line)
     return strstr(line, ": note: ") && strstr(line, "previous") ? line : NULL;
 }
 
-/* From the path on, the first line that lays an error to a repair's header; or NULL. */
+/* The first line that reports an error in a repair's header, starting at the path; or NULL. */
 static const char *faulty_header(const struct plan_input *input, const struct output *output)
 {
     struct output_reader reader = {.output = output};
@@ -166,11 +166,11 @@ static bool withdraw_unfound(const struct firings *firings, const struct plan *p
     return any;
 }
 
-/* Errors that a missing header or an earlier stage had kept from showing are no repair's doing. */
+/* Errors that were hidden by a missing header or an earlier stage are not caused by a repair. */
 static bool made_it_worse(const struct firing *firing, struct error_tally left)
 {
     const struct error_tally found = firing->errors_found;
-    /* One that mended nothing has only put the errors in other words. */
+    /* A repair that fixed nothing has only changed the wording of the errors. */
     const bool worse = left.count > found.count || left.places == found.places;
     return found.whole && (!found.count || (found.stage == left.stage && worse));
 }
@@ -193,7 +193,7 @@ bool withdraw_repairs(struct plan_input *input, const struct plan *plan,
                       const struct attempt *attempt)
 {
     const struct firings *firings = &input->evidence.firings;
-    /* Under a lower standard, our headers may fail for no fault of their own. */
+    /* Under a lower standard, our headers may fail even though they are correct. */
     return firings->count &&
            (withdraw_tentative(firings, plan) || withdraw_faulty(input, plan, &attempt->output) ||
             withdraw_unfound(firings, plan, &attempt->output) ||

@@ -1,4 +1,4 @@
-/* Takes back a repair that made things worse, so that the user sees their own code's errors. */
+/* Undoes a repair that made things worse, so that the user sees their own code's errors. */
 #ifndef NVCC_SAFE_WITHDRAW_H
 #define NVCC_SAFE_WITHDRAW_H
 

@@ -12,7 +12,7 @@ struct bundle {
     const char *script;
     int status;            /* of the crash */
     const char *input;     /* the file that can be shrunk, or NULL */
-    const char *signature; /* what the crash prints, or "" if only its status tells */
+    const char *signature; /* what the crash prints, or "" if only its status identifies it */
 };
 
 /* By the ID of a call, by the bundle's name, or by its folder. */

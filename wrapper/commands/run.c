@@ -34,7 +34,7 @@ static bool preload(struct words *environment)
     return true;
 }
 
-/* With nothing to preload, the most that can be done is to be the nvcc that is found. */
+/* Without the preloaded library, we can only make the build find us as its nvcc. */
 static void lead_to_shadow(struct words *environment, struct context *context,
                            const struct compiler *compiler)
 {

@@ -333,7 +333,7 @@ bool settings_load(struct settings *settings, const char **error)
         load_file(settings, find_system_file(settings), error) &&
         load_file(settings, user ? path_join(user, "nvcc-safe/nvcc-safe.conf") : NULL, error) &&
         load_file(settings, find_project_file(settings), error);
-    /* NVCC_SAFE_DISABLE is the way out of any trouble, a mistake in a setting included. */
+    /* NVCC_SAFE_DISABLE must always work, even if another setting is invalid. */
     const bool variables_loaded = load_variables(settings, error);
     const char *disable = system_env(keys[SETTING_DISABLE].variable);
     if (disable && str_among(str_lower(disable), words_for_on))

@@ -31,15 +31,16 @@ static void add_preprocessed(struct reproducer *reproducer, const struct words *
     }
 }
 
-const char *reproducer_for_command(const struct settings *settings, const struct crash_scene *scene,
+const char *reproducer_for_command(const struct settings *settings,
+                                   const struct crash_context *context,
                                    const struct command *command, const struct unit *unit,
                                    const struct targets *targets, const struct text *input)
 {
     struct reproducer reproducer = {
-        .scene = scene,
-        .tool = path_join(system_cwd(), scene->argv.at[0]),
+        .context = context,
+        .tool = path_join(system_cwd(), context->argv.at[0]),
         .arguments = words_without(command, OPTION_SIDE_EFFECT, true),
-        .environment = scene->environment,
+        .environment = context->environment,
         .folder = system_cwd(),
         .remarks =
             WORDS("The stage that crashed is not known, so this replays the whole command, in "

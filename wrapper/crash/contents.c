@@ -52,10 +52,10 @@ static const char *versions(const struct reproducer *reproducer)
 {
     struct text text = {0};
     struct words tools = {0};
-    if (reproducer->scene->nvcc)
-        words_add(&tools, reproducer->scene->nvcc);
+    if (reproducer->context->nvcc)
+        words_add(&tools, reproducer->context->nvcc);
     /* cicc and cudafe++ have the toolkit's version, and no way to print it. */
-    const enum stage_kind kind = reproducer->scene->crash->stage.kind;
+    const enum stage_kind kind = reproducer->context->crash->stage.kind;
     if (kind != STAGE_NVCC && kind != STAGE_CICC && kind != STAGE_CUDAFE)
         words_add(&tools, reproducer->tool);
     else
@@ -98,7 +98,7 @@ static const char *replay_script(const struct reproducer *reproducer)
                     shell_quote(reproducer->main_input));
     text_format(&script, "cd -- %s || exit 125\n",
                 reproducer->folder ? shell_quote(reproducer->folder) : "\"$work\"");
-    const int timeout = reproducer->scene->timeout_seconds;
+    const int timeout = reproducer->context->timeout_seconds;
     if (timeout)
         text_format(&script, "timeout -k 5 %d ", timeout);
     text_format(&script, "env %s%s\"$tool\" %s", words_quote(&reproducer->environment),
@@ -118,7 +118,7 @@ static const char *replay_script(const struct reproducer *reproducer)
     return text_string(&script);
 }
 
-/* Indented, which no text can break out of as it could a fence. */
+/* An indented Markdown block, because the text could close a fenced one. */
 static const char *code_block(const char *text)
 {
     return str_format("    %s\n", str_replace(str_printable(str_trim(text)), "\n", "\n    "));
@@ -140,13 +140,13 @@ static const char *report(const struct reproducer *reproducer, const char *tool_
         [CRASH_MEMORY] = "The program ran out of memory, or was killed.",
         [CRASH_UNTRIED] = "It was run once.",
     };
-    const struct crash_scene *scene = reproducer->scene;
+    const struct crash_context *context = reproducer->context;
     struct text text = {0};
     text_format(&text, "# Crash in %s\n\n%s\nThe exit status was %d. %s",
-                stage_describe(scene->crash->stage), code_block(scene->verdict.message),
-                scene->status, natures[scene->crash->nature]);
-    if (scene->crash->workaround)
-        text_format(&text, " It goes away with `%s`.", scene->crash->workaround);
+                stage_describe(context->crash->stage), code_block(context->verdict.message),
+                context->status, natures[context->crash->nature]);
+    if (context->crash->workaround)
+        text_format(&text, " It goes away with `%s`.", context->crash->workaround);
     text_format(&text, "\n\n## To reproduce\n\nRun `%s` from the attached folder. It runs:\n\n%s",
                 platform.windows ? "replay.cmd" : "sh replay.sh",
                 code_block(str_format("%s %s", shell_quote(path_name(reproducer->tool)),
@@ -154,7 +154,7 @@ static const char *report(const struct reproducer *reproducer, const char *tool_
     WORDS_EACH (remark, &reproducer->remarks)
         text_format(&text, "\n%s\n", *remark);
     text_format(&text, "\n## Output\n\n%s\n## Versions\n\n%s\n## Attached\n\n",
-                code_block(last_lines(scene->output)), code_block(tool_versions));
+                code_block(last_lines(context->output)), code_block(tool_versions));
     LIST_EACH (const struct bundle_file, input, &reproducer->inputs)
         text_format(&text, "- `input/%s` (%zu bytes)\n", input->name, input->content.size);
     text_add(&text,
@@ -177,12 +177,12 @@ static const char *identity(const struct reproducer *reproducer)
 {
     const char *command =
         str_format("%s %s %s %s", reproducer->tool, file_stamp(reproducer->tool),
-                   words_quote(&reproducer->arguments), reproducer->scene->verdict.message);
+                   words_quote(&reproducer->arguments), reproducer->context->verdict.message);
     uint64_t hash = hash_stable(HASH_START, command, strlen(command));
     LIST_EACH (const struct bundle_file, input, &reproducer->inputs)
         hash = hash_stable(hash, text_string(&input->content), input->content.size);
     return str_format("%s-%.12s",
-                      str_replace(stage_name(reproducer->scene->crash->stage.kind), "+", ""),
+                      str_replace(stage_name(reproducer->context->crash->stage.kind), "+", ""),
                       hash_name(hash));
 }
 
@@ -202,7 +202,7 @@ const char *reproducer_store(const struct settings *settings, const struct repro
     if (bundle_count_sighting(path))
         return path;
 
-    const struct crash_scene *scene = reproducer->scene;
+    const struct crash_context *context = reproducer->context;
     const char *tool_versions = versions(reproducer);
     struct bundle_files files = {0};
     LIST_EACH (const struct bundle_file, input, &reproducer->inputs)
@@ -213,14 +213,14 @@ const char *reproducer_store(const struct settings *settings, const struct repro
     else
         add_file(&files, "replay.sh", replay_script(reproducer), FILE_SCRIPT);
     add_file(&files, "report.md", report(reproducer, tool_versions), FILE_DATA);
-    add_file(&files, "command.txt", str_format("%s\n", words_quote(&scene->argv)), FILE_DATA);
-    add_file(&files, "output.txt", scene->output, FILE_DATA);
+    add_file(&files, "command.txt", str_format("%s\n", words_quote(&context->argv)), FILE_DATA);
+    add_file(&files, "output.txt", context->output, FILE_DATA);
     add_file(&files, "versions.txt", tool_versions, FILE_DATA);
     add_file(&files, "crash.ini",
              str_format("format = %d\nstage = %s\nstatus = %d\ninput = %s\nsignature = %s\n",
-                        BUNDLE_FORMAT, stage_name(scene->crash->stage.kind), scene->status,
+                        BUNDLE_FORMAT, stage_name(context->crash->stage.kind), context->status,
                         reproducer->main_input ? reproducer->main_input : "",
-                        signature_of(&scene->verdict)),
+                        signature_of(&context->verdict)),
              FILE_DATA);
     return bundle_store(path, &files, settings->max_bytes / 2) ? path : NULL;
 }

@@ -9,14 +9,14 @@
 enum { BUNDLE_FORMAT = 1 };
 
 struct reproducer {
-    const struct crash_scene *scene;
+    const struct crash_context *context;
     const char *tool;           /* the program's full path */
     struct words arguments;     /* to replay with, naming inputs as they are named in input/ */
     struct words environment;   /* NAME=value that the tool needs */
     struct bundle_files inputs; /* named without the folder */
     const char *main_input;     /* the one that `reduce` shrinks, or NULL */
     const char *folder;         /* if not NULL, it replays only there, on the original files */
-    struct words remarks;       /* what a reader must know about its faithfulness */
+    struct words remarks;       /* how the replay differs from the original run */
 };
 
 /* Adds an input under a plain name made from `path` that no other has, and returns that name. */

@@ -55,17 +55,17 @@ int recover_stage(const struct words *arguments)
         const struct recovery recovery = {&failed.context.settings, failed.stage,
                                           stage_gentler_options(failed.stage, &failed.argv), rerun,
                                           &failed};
-        struct crash_scene scene = {.argv = failed.argv,
-                                    .nvcc = failed.options.nvcc,
-                                    .status = failed.end.status,
-                                    .timeout_seconds = failed.end.status == HUNG_STATUS
-                                                           ? failed.options.timeout_seconds
-                                                           : 0,
-                                    .verdict = verdict,
-                                    .output = text_string(&excerpt)};
+        struct crash_context context = {.argv = failed.argv,
+                                        .nvcc = failed.options.nvcc,
+                                        .status = failed.end.status,
+                                        .timeout_seconds = failed.end.status == HUNG_STATUS
+                                                               ? failed.options.timeout_seconds
+                                                               : 0,
+                                        .verdict = verdict,
+                                        .output = text_string(&excerpt)};
         struct crash crash = recovery_run(&recovery, &verdict);
-        scene.crash = &crash;
-        crash.bundle = reproducer_for_stage(&failed.context.settings, &scene);
+        context.crash = &crash;
+        crash.bundle = reproducer_for_stage(&failed.context.settings, &context);
         journal_crash(failed.options.journal, &crash);
         if (crash.reruns) {
             output_release(&failed.output);

@@ -42,7 +42,7 @@ struct crash recovery_run(const struct recovery *recovery, struct verdict *verdi
         const bool same =
             verdict->kind == before.kind && same_message(verdict->message, before.message);
         always_the_same = always_the_same && same;
-        /* A bare signal says too little to call two of them the same bug. */
+        /* A bare signal is not enough evidence that two crashes are the same bug. */
         proven = same && verdict->kind == VERDICT_CRASH;
     }
 

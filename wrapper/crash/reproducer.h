@@ -9,7 +9,7 @@
 #include "wrapper/cuda/unit.h"
 
 /* The first run that crashed, and what came of it. */
-struct crash_scene {
+struct crash_context {
     struct words argv;
     struct words environment; /* NAME=value that the plan had changed */
     const char *nvcc;         /* may be NULL */
@@ -23,10 +23,12 @@ struct crash_scene {
 /* Both return the bundle's folder, or NULL if it could not be written. */
 
 /* Must be called while the stage's input files still exist. */
-const char *reproducer_for_stage(const struct settings *settings, const struct crash_scene *scene);
+const char *reproducer_for_stage(const struct settings *settings,
+                                 const struct crash_context *context);
 
-/* For a crash that no stage is known to be behind. `input` is the source on stdin, or NULL. */
-const char *reproducer_for_command(const struct settings *settings, const struct crash_scene *scene,
+/* For a crash whose stage is not known. `input` is the source on stdin, or NULL. */
+const char *reproducer_for_command(const struct settings *settings,
+                                   const struct crash_context *context,
                                    const struct command *command, const struct unit *unit,
                                    const struct targets *targets, const struct text *input);
 

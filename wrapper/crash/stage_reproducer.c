@@ -41,7 +41,7 @@ static const char *take_file(struct reproducer *reproducer, const char *path)
 static void take_arguments(struct reproducer *reproducer, const struct words *argv)
 {
     const bool writes_module_id = words_contain(argv, "--gen_module_id_file");
-    const bool archives = reproducer->scene->crash->stage.kind == STAGE_ARCHIVE;
+    const bool archives = reproducer->context->crash->stage.kind == STAGE_ARCHIVE;
     for (size_t i = 1; i < argv->count; i++) {
         const char *word = argv->at[i];
         const char *file = strstr(word, ",file=");
@@ -109,17 +109,18 @@ static bool take_preprocessed(struct reproducer *reproducer, const struct words 
     return true;
 }
 
-const char *reproducer_for_stage(const struct settings *settings, const struct crash_scene *scene)
+const char *reproducer_for_stage(const struct settings *settings,
+                                 const struct crash_context *context)
 {
-    const struct words found = file_find_programs(scene->argv.at[0]);
-    struct reproducer reproducer = {.scene = scene,
+    const struct words found = file_find_programs(context->argv.at[0]);
+    struct reproducer reproducer = {.context = context,
                                     .tool = found.count ? path_join(system_cwd(), found.at[0])
-                                                        : scene->argv.at[0]};
-    const enum stage_kind kind = scene->crash->stage.kind;
+                                                        : context->argv.at[0]};
+    const enum stage_kind kind = context->crash->stage.kind;
     const bool reads_headers = kind == STAGE_PREPROCESS || kind == STAGE_HOST;
 
-    if (!reads_headers || !take_preprocessed(&reproducer, &scene->argv)) {
-        take_arguments(&reproducer, &scene->argv);
+    if (!reads_headers || !take_preprocessed(&reproducer, &context->argv)) {
+        take_arguments(&reproducer, &context->argv);
         if (reads_headers)
             words_add(&reproducer.remarks,
                       "The source could not be preprocessed, so the headers that it "

@@ -161,7 +161,7 @@ static void parse_words(struct parser *parser, const struct words *words, struct
                 input_kind_of(argument.name) == INPUT_OTHER &&
                 !parser->source->file_exists(argument.name))
                 argument.kind = ARGUMENT_UNKNOWN;
-            /* Whatever came to stand after it would become its value. */
+            /* Any word that we appended would become its value. */
             if (lacks_value(command->options, &argument) ||
                 (option_is_host_pair(argument.name) && !argument.value))
                 command->opaque = true;

@@ -73,7 +73,7 @@ struct host_flags host_flags_parse(const char *value)
         struct host_flag flag = {.before = str_slice(value, (size_t)(start - value))};
         struct text plain = {0};
         value = read_piece(start, &plain);
-        /* Whoever protected one comma meant the next bare one to end the flag. */
+        /* If the author escaped one comma, the next unescaped one is meant to end the flag. */
         const bool may_be_torn = *start == '-' && !strchr(text_string(&plain), ',');
         while (may_be_torn && *value == ',' && continues(text_string(&plain), value + 1)) {
             flag.torn = true;

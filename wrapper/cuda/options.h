@@ -23,7 +23,7 @@ enum option_trait {
     OPTION_DEPENDENCIES = 1 << 10, /* for the dependency file that a compile writes on its way */
     OPTION_LEAVES_FILES = 1 << 11, /* others than those two */
     OPTION_RUNS = 1 << 12,
-    /* A command that is run again for our own ends must not have these. */
+    /* A command that we rerun for ourselves must not have these. */
     OPTION_SIDE_EFFECT =
         OPTION_NAMES_OUTPUT | OPTION_DEPENDENCIES | OPTION_LEAVES_FILES | OPTION_RUNS,
 
@@ -35,7 +35,7 @@ enum option_trait {
 struct option_spec {
     const char *name;      /* the short spelling, with its dash: "-arch" */
     const char *long_name; /* "--gpu-architecture" */
-    unsigned traits;       /* --help tells only OPTION_VALUE; option_traits() has the rest */
+    unsigned traits;       /* --help gives only OPTION_VALUE; option_traits() has the rest */
 };
 
 /* Those that one toolkit lists in --help. Lookups add the ones that every toolkit has or hides. */

@@ -1,4 +1,4 @@
-/* The programs that nvcc runs, told apart by their command lines. */
+/* The programs that nvcc runs, identified by their command lines. */
 #ifndef NVCC_SAFE_STAGE_H
 #define NVCC_SAFE_STAGE_H
 

@@ -58,7 +58,7 @@ struct unit_surroundings {
 struct unit unit_describe(const struct command *command, const struct unit_surroundings *around);
 /* For people: its first source, or else what it links. */
 const char *unit_name(const struct unit *unit, const struct command *command);
-/* The files that nvcc is to leave behind, as far as can be told. */
+/* The files that nvcc will write, as far as they are known. */
 struct words unit_outputs(const struct unit *unit, const struct command *command);
 
 #endif

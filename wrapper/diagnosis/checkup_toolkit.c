@@ -1,4 +1,4 @@
-/* The toolkits, the driver and the GPUs, held against each other. */
+/* Checks that the toolkits, the driver and the GPUs work together. */
 #include "wrapper/diagnosis/checkup.h"
 
 #include "wrapper/base/file.h"
@@ -199,7 +199,7 @@ static void check_gpu_variables(struct checkup *checkup)
 
 void check_gpus(struct checkup *checkup)
 {
-    /* With no cache, so that a driver that was mended a minute ago is seen. */
+    /* With no cache, so that a driver that was just fixed is seen. */
     checkup->survey = local_gpus(cache_open(NULL, 0, CACHE_FOR_BUILD));
     check_driver(checkup);
     const struct wanted_setting *wanted = &checkup->context.settings.targets;

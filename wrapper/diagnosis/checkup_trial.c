@@ -1,4 +1,4 @@
-/* Finds out by trying: the toolkit's own headers know best which host compilers they take. */
+/* Checks by compiling, because only the toolkit's headers know which host compilers they accept. */
 #include "wrapper/diagnosis/checkup.h"
 
 #include "wrapper/base/file.h"
@@ -39,7 +39,7 @@ static const char source[] =
 struct answer {
     bool succeeded;
     struct words lines;    /* stderr, then stdout */
-    const char *complaint; /* the line that tells most about a failure */
+    const char *complaint; /* the most useful line about a failure */
 };
 
 static const char *line_with(const struct words *lines, const char *part)
@@ -151,7 +151,7 @@ static const char *host_compiler_fix(const struct toolkit *toolkit, const char *
                                              : "a supported version");
 }
 
-/* What even a small kernel needs on this system, every unit does. */
+/* If a small kernel needs a repair on this system, every unit does. */
 static void check_system_repairs(struct checkup *checkup, const struct answer *built)
 {
     const struct words names = WORDS("glibc-sinpi", "glibc-rsqrt", FORCED_HOST_RULE);

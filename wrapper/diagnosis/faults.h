@@ -1,4 +1,4 @@
-/* What `check` finds in a running program, and what cures it. */
+/* What `check` finds in a running program, and how to fix it. */
 #ifndef NVCC_SAFE_FAULTS_H
 #define NVCC_SAFE_FAULTS_H
 
@@ -37,7 +37,7 @@ struct faults LIST(struct fault);
 
 /* For JSON. */
 const char *fault_kind_name(enum fault_kind kind);
-/* NULL if there is no general cure. */
+/* NULL if there is no general fix. */
 const char *fault_fix(const struct fault *fault, const struct gpus *gpus);
 
 #endif

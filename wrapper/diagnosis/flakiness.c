@@ -130,7 +130,7 @@ static struct flakiness compiler_bug(const struct group *place)
         .crashes = (int64_t)place->count};
 }
 
-/* For one host's crashes that keep to no place. */
+/* For one host's crashes that are not all in one place. */
 static struct flakiness wandering(const struct summary *summary, const struct group *crashes,
                                   size_t wandering_everywhere)
 {
@@ -235,7 +235,7 @@ static struct flakiness too_large(const struct group *kills)
         .crashes = (int64_t)kills->count};
 }
 
-/* A bad machine hits some file twice in the end, so a place must stand out from the rest. */
+/* Faulty hardware eventually hits some file twice, so a place must stand out from the rest. */
 static bool stands_out(const struct group *place, size_t unrepeatable)
 {
     return (place->count >= 2 && 2 * place->count > unrepeatable) ||

@@ -1,4 +1,4 @@
-/* Draws from the logged crashes a verdict on what causes them. */
+/* Infers from the logged crashes what causes them. */
 #ifndef NVCC_SAFE_FLAKINESS_H
 #define NVCC_SAFE_FLAKINESS_H
 

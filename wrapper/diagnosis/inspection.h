@@ -1,4 +1,4 @@
-/* Puts into words what will happen to one binary on the wanted GPUs, and what mends it. */
+/* Describes what will happen to one binary on the wanted GPUs, and how to fix it. */
 #ifndef NVCC_SAFE_INSPECTION_H
 #define NVCC_SAFE_INSPECTION_H
 
@@ -17,7 +17,7 @@ struct inspector {
 /* Reads the drivers from our installed data. Empty if that cannot be read. */
 struct driver_table installed_drivers(void);
 
-/* NULL if nothing needs mending. */
+/* NULL if no fix is needed. */
 const char *inspection_advice(const struct inspector *inspector, int gpu, enum loading loading,
                               struct version needed);
 

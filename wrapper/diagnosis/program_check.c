@@ -132,8 +132,8 @@ static bool run_tool(struct checking *checking, const char *tool)
     result->not_shown += log.not_printed;
     if (trouble)
         words_add(&result->troubles, first ? trouble : str_format("%s: %s", tool, trouble));
-    else if (log.doubt)
-        words_add(&result->troubles, str_format("%s: %s", tool, log.doubt));
+    else if (log.warning)
+        words_add(&result->troubles, str_format("%s: %s", tool, log.warning));
     else
         words_add(&result->tools_done, tool);
     result->saw_program |= !trouble;

@@ -25,7 +25,7 @@ struct program_check {
     size_t harmless_races;
     int64_t not_shown; /* reports beyond the sanitizer's limit */
     bool ran;
-    bool saw_program; /* some tool ran it to its end, if perhaps with doubts of its own */
+    bool saw_program; /* some tool ran it to its end, possibly with warnings */
     int program_status;
 };
 

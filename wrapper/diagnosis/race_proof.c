@@ -11,7 +11,7 @@ enum { MOST_ACCESSES = 512 };
 struct accesses {
     const struct study *study;
     struct indices list;
-    bool addresses_are_sure; /* it is safe to tell by them which lanes meet */
+    bool addresses_are_sure; /* they reliably show which lanes access the same address */
 };
 
 static const struct ptx_statement *statement_at(const struct study *study, size_t index)
@@ -33,7 +33,7 @@ static bool is_plain(const struct study *study, size_t index)
            !(statement_at(study, index)->traits & (PTX_VOLATILE | PTX_ORDERED));
 }
 
-/* A shuffle is no barrier for memory, though the study counts it as one. */
+/* A shuffle does not order memory accesses, although the study counts it as a barrier. */
 static bool is_barrier(const struct ptx_statement *statement)
 {
     return statement->op == PTX_BARRIER && !ptx_has(statement, "arrive");

@@ -1,4 +1,6 @@
-/* The sanitizer cannot know that a kernel has Pascal's scheduling. The program's own files tell. */
+/*
+ * The sanitizer cannot know that a kernel runs in lock-step, but the program's own files show it.
+ */
 #ifndef NVCC_SAFE_RACES_H
 #define NVCC_SAFE_RACES_H
 

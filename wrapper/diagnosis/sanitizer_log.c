@@ -119,7 +119,7 @@ static const char *or_empty(const char *string)
     return string ? string : "";
 }
 
-/* Answers that a sound program gets and goes on from, and errors that were reported already. */
+/* Errors that a correct program gets and handles, and errors that were reported already. */
 static bool is_harmless(const struct reader *reader, int error, const char *call)
 {
     enum {
@@ -249,10 +249,10 @@ static void note_trouble(struct reader *reader, const char *trouble)
     }
 }
 
-static void note_doubt(struct reader *reader, const char *line)
+static void note_warning(struct reader *reader, const char *line)
 {
-    if (!reader->log.doubt) {
-        reader->log.doubt = str_format("compute-sanitizer says: %s", line);
+    if (!reader->log.warning) {
+        reader->log.warning = str_format("compute-sanitizer says: %s", line);
         reader->keeps = true;
     }
 }
@@ -265,13 +265,13 @@ static void read_summary(struct reader *reader, const char *head, const char *su
     if (strstr(summary, "not printed"))
         reader->log.not_printed += count;
     else if (strstr(summary, "skipped"))
-        note_doubt(reader, head);
+        note_warning(reader, head);
     else
         reader->said_errors += count;
     reader->summarised = true;
 }
 
-/* Returns whether the line was the sanitizer's word on the run itself. */
+/* Returns whether the line was the sanitizer's message about the run itself. */
 static bool read_remark(struct reader *reader, const char *head)
 {
     const char *summary = strstr(head, " SUMMARY: ");
@@ -285,7 +285,7 @@ static bool read_remark(struct reader *reader, const char *head)
                str_starts(head, "Internal Sanitizer Error")) {
         note_trouble(reader, str_format("compute-sanitizer says: %s", head));
     } else if (str_starts(str_lower(head), "warning") || str_starts(head, "Internal Sanitizer")) {
-        note_doubt(reader, head);
+        note_warning(reader, head);
     } else {
         return !*head || str_equal(head, "Target application returned an error") ||
                str_equal(head, "COMPUTE-SANITIZER");
@@ -309,7 +309,7 @@ static void read_report(struct reader *reader, const char *report)
     else if (lines.count > 1 && !char_is_space(*head) && !str_starts(head, "Info"))
         read = read_in_kernel;
     else
-        note_doubt(reader, str_trim(head));
+        note_warning(reader, str_trim(head));
     if (read) {
         reader->reports++;
         read(reader, &lines);
@@ -341,8 +341,8 @@ struct sanitizer_log sanitizer_log_read(FILE *stream)
         note_trouble(
             &reader,
             "compute-sanitizer reported errors in an unknown format; run it yourself to see them");
-    /* The errors that a sound program may meet are reports too, so none should be missing. */
+    /* Errors that a correct program may get are reports too, so none should be missing. */
     if (!reader.log.faults.count && reader.said_errors > reader.reports + reader.log.not_printed)
-        note_doubt(&reader, "it found more errors than its log shows");
+        note_warning(&reader, "it found more errors than its log shows");
     return reader.log;
 }

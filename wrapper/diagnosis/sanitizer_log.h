@@ -14,7 +14,7 @@ struct sanitizer_log {
     bool program_died;
     bool saw_no_cuda;
     int64_t not_printed; /* errors beyond the sanitizer's limit */
-    const char *doubt;   /* why what it saw may not be all, though its reports stand; or NULL */
+    const char *warning; /* why what it saw may not be all, though its reports stand; or NULL */
     const char *trouble; /* why it could not check all of the program, or NULL */
 };
 

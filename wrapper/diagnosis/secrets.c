@@ -110,8 +110,9 @@ bool secrets_appear_in(const char *text)
 }
 
 /*
- * nvcc, the shell and the host compiler each split a word in their own way, so all that follows a
- * secret's name goes. Its pieces are kept, since a compiler's message may quote any of them.
+ * nvcc, the shell and the host compiler each split a word differently, so everything after a
+ * secret's name is masked. Its pieces are collected, since a compiler's message may quote any of
+ * them.
  */
 static void mask_assignment(const char **text, struct words *pieces)
 {

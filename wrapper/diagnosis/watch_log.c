@@ -35,7 +35,7 @@ struct watch_log watch_log_parse(const char *content)
     struct map files = {0};
     struct map programs = {0};
     struct map refusals = {0};
-    /* For each program of NVRTC's, how its last compile went: with no `what`, well. */
+    /* The result of the last compile of each NVRTC program. No `what` means success. */
     struct faults standing = {0};
     const struct words lines = words_split(content, "\n");
     WORDS_EACH (line, &lines) {

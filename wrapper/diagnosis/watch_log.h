@@ -6,7 +6,7 @@
 
 struct watch_log {
     struct words files;   /* each once */
-    struct faults faults; /* NVRTC's refusals, but for those that a second try overcame */
+    struct faults faults; /* NVRTC's failures, except those that succeeded on a second try */
 };
 
 struct watch_log watch_log_parse(const char *content);

@@ -68,8 +68,8 @@ static bool supply_driver_stub(struct configure *job, const struct rule *rule)
 }
 
 /* Sets one of the lists that the pack's script reads. */
-static bool tell_script(struct configure *job, const struct rule *rule, const char *variable,
-                        const struct words *list)
+static bool set_script_list(struct configure *job, const struct rule *rule, const char *variable,
+                            const struct words *list)
 {
     static const char name[] = "repairs.cmake";
     struct text script = {0};
@@ -95,7 +95,7 @@ static bool supply_library(struct configure *job, const struct rule *rule, const
     if (!path || !add_library_folder(job, path_parent(path)))
         return false;
     if (as_target && words_add_once(&job->lost_targets, name))
-        (void)tell_script(job, rule, "NVCC_SAFE_LOST_TARGETS", &job->lost_targets);
+        (void)set_script_list(job, rule, "NVCC_SAFE_LOST_TARGETS", &job->lost_targets);
     announce(job, rule, str_format("an empty lib%s", name));
     return true;
 }
@@ -123,7 +123,7 @@ static bool supply_architectures(struct configure *job, const struct rule *rule)
     LIST_EACH (const int, gpu, &gpus)
         words_add(&numbers, str_format("%d", *gpu));
     if (job->has_architectures || !numbers.count ||
-        !tell_script(job, rule, "NVCC_SAFE_ARCHITECTURES", &numbers))
+        !set_script_list(job, rule, "NVCC_SAFE_ARCHITECTURES", &numbers))
         return false;
     announce(job, rule, str_format("the architectures %s", words_join(&numbers, ";")));
     return job->has_architectures = true;
@@ -170,7 +170,7 @@ static bool repair(struct configure *job, const struct output *errors)
     return repaired;
 }
 
-/* Returns false if a mistake in the settings, or `disable`, leaves nothing to go by. */
+/* Returns false if the settings are invalid, or `disable` is on. */
 static bool survey(struct call *call)
 {
     const char *error = NULL;
@@ -225,7 +225,7 @@ _Noreturn void cmake_call(const char *program, const struct words *argv)
         const struct output errors = cmake_errors(&output);
         if (!repair(&job, &errors)) {
             const struct changes advice = advice_for_cmake(&job.call, &errors);
-            advice_tell(&advice);
+            advice_print(&advice);
             break;
         }
         end = run_shown(&job.process, &output);

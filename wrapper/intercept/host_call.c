@@ -68,7 +68,7 @@ static bool survey(struct call *call, const struct invocation *invocation)
     if (unit.mode == MODE_INFORM || unit.reads_stdin ||
         (unit.probe && call->input.driver == DRIVER_HOST))
         return false;
-    /* The errors of old C and C++ are ours to mend only where they keep CUDA code from building. */
+    /* We repair errors in old C and C++ only where they stop a CUDA project from building. */
     call->project_is_assumed =
         call->input.driver == DRIVER_HOST && unit.sources.count && !build_hides_errors();
     if (call->project_is_assumed)
@@ -167,7 +167,7 @@ static bool links_device_code(const struct unit *unit)
     return any;
 }
 
-static bool is_unremarkable(const struct call *call, const struct plan *plan,
+static bool needs_no_record(const struct call *call, const struct plan *plan,
                             const struct attempt *attempt)
 {
     if (plan->changes.count || plan->refusals.count || plan->warnings.count ||
@@ -177,4 +177,4 @@ static bool is_unremarkable(const struct call *call, const struct plan *plan,
            (call->input.driver == DRIVER_HOST && !links_device_code(&plan->unit));
 }
 
-const struct compiler_kind host_kind = {prepare, run, is_unremarkable};
+const struct compiler_kind host_kind = {prepare, run, needs_no_record};

@@ -67,7 +67,7 @@ _Noreturn void intercepted(const struct words *words)
     if (!cache && !str_equal(path_program(named), "nvcc")) {
         invocation.name = argv.at[0];
         invocation.host_compiler = found.count ? found.at[0] : named;
-        if (is_compilers_namesake(invocation.host_compiler, &invocation.arguments))
+        if (only_has_compiler_name(invocation.host_compiler, &invocation.arguments))
             become(invocation.host_compiler, &argv);
     } else if (!settings_load(&settings, &error)) {
         /* compile() says what is wrong with them. */

@@ -26,12 +26,12 @@ static bool has_compilers_input(const struct words *arguments)
     return false;
 }
 
-bool is_compilers_namesake(const char *path, const struct words *arguments)
+bool only_has_compiler_name(const char *path, const struct words *arguments)
 {
     /* The variables that gcc, clang and the programs that stand in front of them read. */
     static const char *const marks[] = {"GCC_EXEC_PREFIX", "CCC_OVERRIDE_OPTIONS", "CCACHE_",
                                         "DISTCC_", "ICECC_"};
-    /* Such a link has told its name twice, which spares reading a large file. */
+    /* The link and its target both have a compiler's name, so the large file need not be read. */
     const char *target = file_resolve(path);
     const char *name = path_name(target ? target : path);
     if (!str_equal(name, path_name(path)) &&
@@ -40,7 +40,7 @@ bool is_compilers_namesake(const char *path, const struct words *arguments)
     struct text content = {0};
     if (!file_view(path, (size_t)1 << 30, &content))
         return false;
-    /* A script may well end in a compiler, so there only the arguments can tell. */
+    /* A script may run a compiler, so only its arguments can show what it is. */
     if (!str_starts(text_string(&content), "\177ELF"))
         return !has_compilers_input(arguments);
     for (size_t i = 0; i < COUNT_OF(marks); i++)

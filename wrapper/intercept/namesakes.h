@@ -1,9 +1,11 @@
-/* Tells a host compiler from a project's own program of the same name, without running it. */
+/*
+ * Distinguishes a host compiler from a project's own program of the same name, without running it.
+ */
 #ifndef NVCC_SAFE_NAMESAKES_H
 #define NVCC_SAFE_NAMESAKES_H
 
 #include "wrapper/base/words.h"
 
-bool is_compilers_namesake(const char *path, const struct words *arguments);
+bool only_has_compiler_name(const char *path, const struct words *arguments);
 
 #endif

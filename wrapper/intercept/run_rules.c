@@ -13,7 +13,7 @@
 
 enum { SCRIPT_LIMIT = 1 << 20, ROUNDS = 32 };
 
-struct scene {
+struct run_state {
     struct context *context;
     const struct words *command;
     struct words supplied; /* NAME=value; the last of a name counts */
@@ -22,55 +22,55 @@ struct scene {
     bool asked_for_toolkit;
 };
 
-static const char *value_of(const struct scene *scene, const char *name)
+static const char *value_of(const struct run_state *state, const char *name)
 {
     const char *value = system_env(name);
-    WORDS_EACH (entry, &scene->supplied)
+    WORDS_EACH (entry, &state->supplied)
         if (str_starts(*entry, str_format("%s=", name)))
             value = strchr(*entry, '=') + 1;
     return value ? value : "";
 }
 
-static const struct toolkit *toolkit_of(struct scene *scene)
+static const struct toolkit *toolkit_of(struct run_state *state)
 {
-    const struct compiler_search search = {.named = scene->context->settings.nvcc};
+    const struct compiler_search search = {.named = state->context->settings.nvcc};
     const char *error = NULL;
-    if (!scene->asked_for_toolkit && compiler_find(&scene->compiler, &search, &error))
-        scene->toolkit =
-            compiler_toolkit(&scene->compiler, context_open_cache(scene->context, CACHE_FOR_USER));
-    scene->asked_for_toolkit = true;
-    return &scene->toolkit;
+    if (!state->asked_for_toolkit && compiler_find(&state->compiler, &search, &error))
+        state->toolkit =
+            compiler_toolkit(&state->compiler, context_open_cache(state->context, CACHE_FOR_USER));
+    state->asked_for_toolkit = true;
+    return &state->toolkit;
 }
 
 /* Build tools take CUDA_HOME, CUDA_PATH, or the folder above that of the nvcc on PATH. */
-static bool lacks_toolkit_home(struct scene *scene)
+static bool lacks_toolkit_home(struct run_state *state)
 {
-    const char *root = toolkit_of(scene)->root;
+    const char *root = toolkit_of(state)->root;
     if (!root)
         return false;
     const struct words on_path = file_find_programs("nvcc");
-    const char *home = value_of(scene, "CUDA_HOME");
-    home = *home ? home : value_of(scene, "CUDA_PATH");
+    const char *home = value_of(state, "CUDA_HOME");
+    home = *home ? home : value_of(state, "CUDA_PATH");
     home = *home ? home
-                 : path_parent(path_parent(on_path.count ? on_path.at[0] : scene->compiler.path));
+                 : path_parent(path_parent(on_path.count ? on_path.at[0] : state->compiler.path));
     const char *nvcc = path_join(home, "bin/nvcc");
     if (file_same(home, root))
         return false;
-    if (scene->context->settings.nvcc && !file_same(nvcc, scene->compiler.path))
+    if (state->context->settings.nvcc && !file_same(nvcc, state->compiler.path))
         return true;
     return !file_exists(nvcc) || !(file_exists(path_join(home, "include/cuda_runtime.h")) ||
                                    file_exists(path_join(home, "targets")));
 }
 
-static bool lacks_gpu(const struct scene *scene)
+static bool lacks_gpu(const struct run_state *state)
 {
-    const struct gpu_survey survey = local_gpus(context_open_cache(scene->context, CACHE_FOR_USER));
+    const struct gpu_survey survey = local_gpus(context_open_cache(state->context, CACHE_FOR_USER));
     return !gpu_survey_archs(&survey).count;
 }
 
-static bool script_matches(const struct scene *scene, const struct named_pattern *script)
+static bool script_matches(const struct run_state *state, const struct named_pattern *script)
 {
-    struct words paths = words_from(scene->command, 1);
+    struct words paths = words_from(state->command, 1);
     words_add(&paths, ".");
     WORDS_EACH (named, &paths) {
         const char *path =
@@ -84,25 +84,25 @@ static bool script_matches(const struct scene *scene, const struct named_pattern
 }
 
 /* The cheapest questions come first. The captures are those of the variable's value. */
-static bool terms_hold(struct scene *scene, const struct rule *rule, struct words *captures)
+static bool terms_hold(struct run_state *state, const struct rule *rule, struct words *captures)
 {
     const struct run_terms *terms = &rule->run;
     const struct named_pattern *variable = &terms->variable;
     return terms->any && !rule->skipped &&
            (!variable->name ||
-            patterns_match(&variable->pattern, value_of(scene, variable->name), captures)) &&
+            patterns_match(&variable->pattern, value_of(state, variable->name), captures)) &&
            (!terms->commands.count ||
-            patterns_match(&terms->commands, words_join(scene->command, " "), NULL)) &&
-           (!terms->script.name || script_matches(scene, &terms->script)) &&
-           (!(terms->lacks & SET_OF(LACKS_TOOLKIT_HOME)) || lacks_toolkit_home(scene)) &&
-           (!(terms->lacks & SET_OF(LACKS_GPU)) || lacks_gpu(scene));
+            patterns_match(&terms->commands, words_join(state->command, " "), NULL)) &&
+           (!terms->script.name || script_matches(state, &terms->script)) &&
+           (!(terms->lacks & SET_OF(LACKS_TOOLKIT_HOME)) || lacks_toolkit_home(state)) &&
+           (!(terms->lacks & SET_OF(LACKS_GPU)) || lacks_gpu(state));
 }
 
 /* "8.0 9.0", or NULL if the setting names none. */
-static const char *named_targets(struct scene *scene)
+static const char *named_targets(struct run_state *state)
 {
-    const struct wanted_setting *setting = &scene->context->settings.targets;
-    struct gpus gpus = setting->all_major ? toolkit_majors(toolkit_of(scene)) : (struct gpus){0};
+    const struct wanted_setting *setting = &state->context->settings.targets;
+    struct gpus gpus = setting->all_major ? toolkit_majors(toolkit_of(state)) : (struct gpus){0};
     LIST_EACH (const int, gpu, &setting->listed)
         gpus_add(&gpus, *gpu);
     struct words names = {0};
@@ -112,11 +112,11 @@ static const char *named_targets(struct scene *scene)
 }
 
 /* NULL if it needs a value that is not known. */
-static const char *filled(struct scene *scene, const char *text, const struct words *captures)
+static const char *filled(struct run_state *state, const char *text, const struct words *captures)
 {
     const char *const variables[][2] = {
-        {"${targets}", strstr(text, "${targets}") ? named_targets(scene) : ""},
-        {"${home}", strstr(text, "${home}") ? toolkit_of(scene)->root : ""}};
+        {"${targets}", strstr(text, "${targets}") ? named_targets(state) : ""},
+        {"${home}", strstr(text, "${home}") ? toolkit_of(state)->root : ""}};
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         if (!variables[i][1])
             return NULL;
@@ -126,18 +126,18 @@ static const char *filled(struct scene *scene, const char *text, const struct wo
 }
 
 /* Returns whether a variable changed. */
-static bool supply_once(struct scene *scene, const struct rule *rule)
+static bool supply_once(struct run_state *state, const struct rule *rule)
 {
     struct words captures = {0};
     bool changed = false;
-    if (!rule_does(rule, ACTION_SET) || !terms_hold(scene, rule, &captures))
+    if (!rule_does(rule, ACTION_SET) || !terms_hold(state, rule, &captures))
         return false;
     LIST_EACH (const struct action, action, &rule->actions) {
         const char *entry =
-            action->kind == ACTION_SET ? filled(scene, action->operands.at[0], &captures) : NULL;
+            action->kind == ACTION_SET ? filled(state, action->operands.at[0], &captures) : NULL;
         const char *name = entry ? str_slice(entry, strcspn(entry, "=")) : NULL;
-        if (name && !str_equal(entry, str_format("%s=%s", name, value_of(scene, name)))) {
-            words_add(&scene->supplied, entry);
+        if (name && !str_equal(entry, str_format("%s=%s", name, value_of(state, name)))) {
+            words_add(&state->supplied, entry);
             changed = true;
         }
     }
@@ -155,25 +155,25 @@ static struct words latest(const struct words *entries, size_t first)
     return kept;
 }
 
-/* A rule acts again while it changes something, so that it can mend each item of a list. */
-static struct words supply(struct scene *scene, const struct rule *rule)
+/* A rule acts again while it changes something, so that it can repair each item of a list. */
+static struct words supply(struct run_state *state, const struct rule *rule)
 {
-    const size_t before = scene->supplied.count;
-    for (int round = 0; round < ROUNDS && supply_once(scene, rule);)
+    const size_t before = state->supplied.count;
+    for (int round = 0; round < ROUNDS && supply_once(state, rule);)
         round++;
-    return latest(&scene->supplied, before);
+    return latest(&state->supplied, before);
 }
 
 struct words run_rules_supply(struct context *context, const struct words *command)
 {
-    struct scene scene = {.context = context, .command = command};
+    struct run_state state = {.context = context, .command = command};
     const struct rule_list rules = rules_select(&context->rules, RULES_ON_RUN);
     LIST_EACH (const struct rule *const, rule, &rules) {
-        const struct words entries = supply(&scene, *rule);
+        const struct words entries = supply(&state, *rule);
         if (entries.count && !context->settings.quiet)
             say("set %s: %s [%s]", words_quote(&entries), (*rule)->reason, (*rule)->name);
     }
-    return latest(&scene.supplied, 0);
+    return latest(&state.supplied, 0);
 }
 
 static void note_call(const struct brief *brief, void *any)
@@ -188,13 +188,13 @@ void run_rules_explain(struct context *context, const struct words *command, con
                          &(struct log_filter){.build = build}, note_call, &compiled);
     if (compiled)
         return;
-    struct scene scene = {.context = context, .command = command};
+    struct run_state state = {.context = context, .command = command};
     const struct rule_list rules = rules_select(&context->rules, RULES_ON_RUN);
     LIST_EACH (const struct rule *const, rule, &rules)
-        (void)supply(&scene, *rule);
+        (void)supply(&state, *rule);
     LIST_EACH (const struct rule *const, each, &rules) {
         const struct rule *rule = *each;
-        if (rule_does(rule, ACTION_REFUSE) && terms_hold(&scene, rule, NULL)) {
+        if (rule_does(rule, ACTION_REFUSE) && terms_hold(&state, rule, NULL)) {
             announce_error(rule->name, rule->reason, rule->fix);
             return;
         }

@@ -1,4 +1,4 @@
-/* The rules that bear on a whole build: for tools that give up before they start a compiler. */
+/* The rules that apply to a whole build, for tools that fail before they start a compiler. */
 #ifndef NVCC_SAFE_RUN_RULES_H
 #define NVCC_SAFE_RUN_RULES_H
 

@@ -93,7 +93,10 @@ static struct text ptx_with_lines(void *context)
     return ptx;
 }
 
-/* The machine's trouble says nothing of the edit, and the real stage still refuses a bad one. */
+/*
+ * A failure of the machine is no evidence against the edit, and the real stage still refuses a bad
+ * one.
+ */
 static const char *ptxas_objection(void *context, const struct text *ptx)
 {
     const struct editing *editing = context;
@@ -177,7 +180,7 @@ static bool is_first_for_line(struct map *lines, const struct finding *finding)
  * Warnings are printed here, as the stage's own output, so that a compiler cache repeats them on a
  * hit. Each virtual architecture finds the same things, and only the first prints them.
  */
-void findings_tell(const struct shim_options *options, const struct findings *findings)
+void findings_report(const struct shim_options *options, const struct findings *findings)
 {
     const struct journal journal =
         findings->count ? journal_read(options->journal) : (struct journal){0};
@@ -218,9 +221,9 @@ bool editing_run(struct editing *editing, enum edit_input input, const char *pat
         results_warn(&results, edited.overlapped,
                      (struct place){slice_of(editing->subject.name), 0},
                      "this repair overlaps another, and was only partly applied");
-    findings_tell(editing->options, &results.findings);
-    findings_tell(editing->options, &results.places);
-    /* The source is still in view, so it gets a new file. PTX may be the user's own output. */
+    findings_report(editing->options, &results.findings);
+    findings_report(editing->options, &results.places);
+    /* The source is still mapped, so it gets a new file. PTX may be the user's own output. */
     if (!results.replacements.count ||
         (input == READS_PTX ? file_overwrite(path, edited.text.data, edited.text.size)
                             : file_write(path, edited.text.data, edited.text.size, FILE_DATA)))

@@ -1,4 +1,5 @@
-/* Runs the edits on files: gives them their tools, tells what they found, and saves what they made.
+/*
+ * Runs the edits on files: gives them their tools, reports their findings, and saves the results.
  */
 #ifndef NVCC_SAFE_EDITING_H
 #define NVCC_SAFE_EDITING_H
@@ -35,11 +36,11 @@ bool helper_succeeds(struct process process);
 bool editing_begin(struct editing *editing, const char *name, int arch);
 
 /* Writes them to the journal, and prints the warnings that are new to it. */
-void findings_tell(const struct shim_options *options, const struct findings *findings);
+void findings_report(const struct shim_options *options, const struct findings *findings);
 
 /*
  * Runs the edits that read that input, and writes the result to the path. Returns false if the
- * stage has to fail, which it has told or noted the reason for.
+ * stage has to fail; the reason has then been printed or written to the journal.
  */
 bool editing_run(struct editing *editing, enum edit_input input, const char *path);
 

@@ -92,8 +92,8 @@ static struct text assemble(const struct editing *ptxas, const struct text *ptx,
     return made && !binary_is_cut_short(&cubin) ? cubin : (struct text){0};
 }
 
-static void tell_of_twins(const struct shim_options *options, const struct words *kernels,
-                          const struct words *twins)
+static void report_twins(const struct shim_options *options, const struct words *kernels,
+                         const struct words *twins)
 {
     struct results results = {0};
     WORDS_EACH (twin, twins)
@@ -105,7 +105,7 @@ static void tell_of_twins(const struct shim_options *options, const struct words
                        str_format("added a copy of %s with fewer registers, which runs only where "
                                   "a launch would fail",
                                   *name));
-    findings_tell(options, &results.findings);
+    findings_report(options, &results.findings);
 }
 
 static void warn_of_lost_twins(const struct shim_options *options, const struct words *kernels)
@@ -115,7 +115,7 @@ static void warn_of_lost_twins(const struct shim_options *options, const struct 
                  str_format("%s may have too many registers for a large block, and no copy with "
                             "fewer could be made. Give it __launch_bounds__",
                             names_demangle(kernels).at[0]));
-    findings_tell(options, &results.findings);
+    findings_report(options, &results.findings);
 }
 
 void guarding_add_twins(const struct editing *ptxas, const char *ptx_path, const char *cubin_path)
@@ -153,7 +153,7 @@ void guarding_add_twins(const struct editing *ptxas, const char *ptx_path, const
         cubin_lift_register_limits(&cubin, &twins);
     if (cubin.size && keeps_registers(&heavy, &cubin) &&
         file_write(cubin_path, cubin.data, cubin.size, FILE_DATA))
-        tell_of_twins(options, &kernels, &twins);
+        report_twins(options, &kernels, &twins);
     else
         warn_of_lost_twins(options, &kernels);
 }

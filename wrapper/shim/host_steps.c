@@ -257,8 +257,8 @@ static bool needs_two_steps(const struct shim_options *options, const struct wor
 }
 
 /*
- * A unit can fail in two steps that compiles in one: -Werror no longer sees which code comes from a
- * macro, for one. The guard is no repair, so it must not cost the build.
+ * A unit that compiles in one step can fail in two: for example, -Werror no longer sees which code
+ * comes from a macro. The guard is optional, so it must not fail the build.
  */
 static struct process_end run_guarded_if_possible(const struct steps *steps, struct output *output)
 {

@@ -6,9 +6,8 @@
 #include "wrapper/shim/shim_options.h"
 
 /*
- * As process_run(), with the edits that the options calls for. `process` is a stage of nvcc, or
- * a call of gcc or clang. An edit that cannot be made is left out, so the error that it was to mend
- * stands.
+ * As process_run(), with the edits that the options ask for. `process` is a stage of nvcc, or a
+ * call of gcc or clang. An edit that cannot be made is left out, so the original error remains.
  */
 struct process_end host_steps_run(const struct shim_options *options, const struct process *process,
                                   struct output *output);

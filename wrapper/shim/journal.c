@@ -101,7 +101,7 @@ static void read_headers(struct words *headers, struct map *seen, const struct w
 
 static void read_driver(struct journal *journal, const struct words *fields)
 {
-    /* A script or a cache in front of nvcc may start it again, having borne with a failure. */
+    /* A script or a cache in front of nvcc may ignore a failure and start it again. */
     journal->failures.count = 0;
     journal->driver_pid = number_at(fields, 1);
     journal->driver_parent = number_at(fields, 2);

@@ -10,7 +10,7 @@
 #include "wrapper/edit/result.h"
 #include "wrapper/shim/draft.h"
 
-/* A stage that failed for good. */
+/* A stage that still failed after its retries. */
 struct stage_failure {
     struct stage stage;
     struct verdict verdict;

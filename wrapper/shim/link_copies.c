@@ -101,7 +101,7 @@ struct words stubs_publish(const struct words *link, const char *scratch)
         }
     }
 
-    struct words mended = words_from(link, 0);
+    struct words repaired = words_from(link, 0);
     LIST_EACH (const struct object, object, &objects) {
         struct words needed = {0};
         WORDS_EACH (instance, &object->instances)
@@ -112,9 +112,9 @@ struct words stubs_publish(const struct words *link, const char *scratch)
             path_join(scratch, str_format("%zu-%s", object->word, path_name(object->path)));
         if (needed.count && run_objcopy("--globalize-symbol", &needed, object->path, copy) &&
             run_objcopy("--weaken-symbol", &needed, copy, copy))
-            mended.at[object->word] = copy;
+            repaired.at[object->word] = copy;
     }
-    return mended;
+    return repaired;
 }
 
 /* A symbol that the link's inputs define. */
@@ -180,7 +180,7 @@ struct words commons_merge(const struct words *link, const char *scratch)
         const struct words names = path ? read_globals(&all, i, path) : (struct words){0};
         LIST_PUSH(&repeated, names);
     }
-    struct words mended = words_from(link, 0);
+    struct words repaired = words_from(link, 0);
     for (size_t i = 0; all.list.at && i < repeated.count; i++) {
         struct words common = {0};
         WORDS_EACH (name, &repeated.at[i])
@@ -191,7 +191,7 @@ struct words commons_merge(const struct words *link, const char *scratch)
         const char *path = file_named_by(link, i);
         const char *copy = path_join(scratch, str_format("common-%zu-%s", i, path_name(path)));
         if (run_objcopy("--weaken-symbol", &common, path, copy))
-            mended.at[i] = copy;
+            repaired.at[i] = copy;
     }
-    return mended;
+    return repaired;
 }

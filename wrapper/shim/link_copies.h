@@ -1,7 +1,7 @@
 /*
  * Repairs of a link that change symbols, in copies of its objects and archives under `scratch`.
  * Each returns the link's words with those copies in them. They run nm and objcopy. Without those,
- * or with nothing to mend, the words are as given.
+ * or with nothing to repair, the words are unchanged.
  */
 #ifndef NVCC_SAFE_LINK_COPIES_H
 #define NVCC_SAFE_LINK_COPIES_H
@@ -10,8 +10,8 @@
 
 /*
  * Since CUDA 13, the host stub of a kernel template's instance is private to its object. The unit
- * that defines the instance compiles without a word, so only the link shows that another unit needs
- * it. This makes such stubs public again.
+ * that defines the instance compiles with no warning, so only the link shows that another unit
+ * needs it. This makes such stubs public again.
  */
 struct words stubs_publish(const struct words *link, const char *scratch);
 

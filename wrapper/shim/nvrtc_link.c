@@ -53,7 +53,7 @@ struct words nvrtc_link_words(const struct shim_options *options, const struct p
         str_format(wraps ? "%s, so its NVRTC calls go through a wrapper that repairs this"
                          : "%s, and will fail at run time",
                    finding.words);
-    findings_tell(options, &(struct findings){&finding, 1, 1});
+    findings_report(options, &(struct findings){&finding, 1, 1});
     if (!wraps)
         return link->argv;
 

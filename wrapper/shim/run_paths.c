@@ -43,6 +43,6 @@ struct words run_paths_made_real(const struct shim_options *options, const struc
             str_starts(link->at[i], "-Wl,") || (i && str_among(link->at[i - 1], "-Xlinker -rpath"));
         words_add(&words, is_linkers ? made_real(link->at[i], &findings) : link->at[i]);
     }
-    findings_tell(options, &findings);
+    findings_report(options, &findings);
     return words;
 }

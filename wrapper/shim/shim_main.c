@@ -85,7 +85,10 @@ static struct process_end supervise(const struct shim_options *options, const st
     const struct journal journal = journal_read(options->journal);
     struct words redirected = *argv;
     const struct draft draft = redirect_output(&journal, &redirected);
-    /* The journal goes with the call. Once that is killed, nobody is left to judge the result. */
+    /*
+     * The journal disappears with the call. If the call was killed, nothing is left to judge the
+     * result.
+     */
     const struct process_end abandoned = {.status = 1};
     if (options->journal && !file_exists(options->journal))
         return abandoned;

@@ -55,7 +55,7 @@ static void give_up_lock_step(const struct editing *editing, const char *why)
     if (edit_is_wanted(subject, RULE_NO_LOCK_STEP))
         results_warn(&results, RULE_NO_LOCK_STEP, (struct place){0},
                      lock_step_lost(subject->name, why));
-    findings_tell(editing->options, &results.findings);
+    findings_report(editing->options, &results.findings);
 }
 
 static bool edit_ptx(struct editing *editing, const char *path)

@@ -11,15 +11,15 @@
 struct watch {
     const char *journal;
     struct stage stage;
-    bool *told;
+    bool *reported;
 };
 
 static void note_overdue(const void *context)
 {
     const struct watch *watch = context;
-    if (!*watch->told)
+    if (!*watch->reported)
         journal_overdue(watch->journal, watch->stage);
-    *watch->told = true;
+    *watch->reported = true;
 }
 
 /* ptxas, fatbinary and nvlink do not check their writes, and leave a part of the file or an empty

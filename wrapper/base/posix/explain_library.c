@@ -17,7 +17,7 @@ const char *explain_failed_exec(int error, const char *program, char *const *arg
     struct library *library = library_open("libexplain.so.51");
     const char *name = strchr(program, '/') ? "explain_errno_execv" : "explain_errno_execvp";
     const explainer explain = library ? (explainer)library_find(library, name) : NULL;
-    /* The arguments are never the cause, and would bury it. */
+    /* The arguments are never the cause, and would make the message hard to read. */
     char *const name_only[] = {argv[0], NULL};
     return explain ? str_copy(explain(error, program, name_only))
                    : str_format("%s: %s", program, strerror(error));

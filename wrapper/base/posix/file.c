@@ -307,7 +307,7 @@ bool file_hold_pipe(int descriptor)
     while ((size = read(descriptor, buffer, sizeof buffer)) > 0 &&
            write_all(copy, buffer, (size_t)size)) {
     }
-    /* Half an input must not pass for the whole, so a failure leaves nothing to open. */
+    /* A partial input must not be mistaken for the whole, so a failure leaves nothing to open. */
     const bool held = size == 0 && lseek(copy, 0, SEEK_SET) == 0 && dup2(copy, descriptor) >= 0;
     if (!held)
         (void)close(descriptor);
@@ -321,7 +321,7 @@ const char *file_plain_alias(const char *path)
 
 const char *file_lasting_alias(const char *path)
 {
-    /* Not in TMPDIR or the home folder, whose names may be no plainer. */
+    /* Not in TMPDIR or the home folder, whose names may have special characters too. */
     const char *folder = str_format("/tmp/.nvcc-safe-%u.links", (unsigned)geteuid());
     const char *link = path_join(folder, hash_name(hash_string(HASH_START, path)));
     /* Others may follow the links, as a build may become another user. Nobody else may write. */

@@ -32,8 +32,8 @@ static void dismiss(pid_t helper)
 }
 
 /*
- * Nothing tells whether a signal went to us alone or to our whole group, as Ctrl-C does. So another
- * member of the group waits for the same signals, and ends when it gets one.
+ * A process cannot know whether a signal went to it alone or to its whole group, as Ctrl-C does. So
+ * another member of the group waits for the same signals, and ends when it gets one.
  */
 static pid_t start_witness(const sigset_t *signals)
 {

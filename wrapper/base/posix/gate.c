@@ -8,7 +8,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Locks on two bytes of one file. Whoever holds the door keeps newcomers out of the room. */
+/*
+ * Locks on two bytes of one file. Holding the first (the door) stops others from taking the second
+ * (the room).
+ */
 enum place { DOOR, ROOM };
 
 static int gate = -1;

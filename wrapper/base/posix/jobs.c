@@ -20,8 +20,8 @@ static bool is_pipe(const char *path)
 }
 
 /*
- * make closes its pipe for a recipe that is not marked as recursive, so it is looked for in the
- * processes above us too. Opening it anew also gives a descriptor that we may make non-blocking.
+ * make closes its pipe for a recipe that is not marked as recursive, so our parent processes are
+ * searched too. Reopening it also gives a descriptor that we may make non-blocking.
  */
 static const char *find_pipe(const char *descriptors)
 {
@@ -68,7 +68,7 @@ static uint64_t free_memory(void)
 
 static int idle_cores(int cores)
 {
-    /* The quietest of a few looks: a process that runs for a moment should not count. */
+    /* Takes the lowest of a few samples, so that a short-lived process does not count. */
     uint64_t running = UINT64_MAX;
     for (int look = 0; look < 3 && running > 1; look++) {
         system_sleep_ms(look ? 2 : 0);

@@ -79,7 +79,7 @@ _Noreturn void process_exit_like(const struct process_end *end)
 {
     if (end->signal) {
         (void)fflush(NULL);
-        /* The core dump worth having is the child's. */
+        /* Only the child's core dump is useful, so we write none. */
         (void)prctl(PR_SET_DUMPABLE, 0);
         (void)signal(end->signal, SIG_DFL);
         (void)raise(end->signal);
@@ -109,7 +109,7 @@ static char **array_of(const struct words *words)
 static struct process_end not_started(const struct process *process, int error)
 {
     const char *program = program_of(process);
-    /* libexplain takes this for a missing path. */
+    /* libexplain reports this as a missing path. */
     const bool lacks_interpreter = error == ENOENT && file_find_programs(program).count;
     return (struct process_end){
         .ending = ENDED_NOT_STARTED,
@@ -184,8 +184,8 @@ static _Noreturn void be_child(const struct start *start, const struct channels 
 }
 
 /*
- * Returns the child, or -1 with errno set. vfork spares each stage the copying of our pages, and
- * unlike posix_spawn it leaves execvp to run a script that has no #! line.
+ * Returns the child, or -1 with errno set. vfork avoids copying our pages for each stage, and
+ * unlike posix_spawn it lets execvp run a script that has no #! line.
  */
 static pid_t spawn(const struct process *process, const struct channels *channels,
                    const sigset_t *mask)

@@ -5,7 +5,10 @@
 #include "wrapper/base/system.h"
 #include "wrapper/base/windows/win32.h"
 
-/* Locks on two bytes of one file. Whoever holds the door keeps newcomers out of the room. */
+/*
+ * Locks on two bytes of one file. Holding the first (the door) stops others from taking the second
+ * (the room).
+ */
 enum place { DOOR, ROOM };
 
 static HANDLE gate;
@@ -38,7 +41,7 @@ bool gate_enter(enum gate_company company, int patience_seconds)
     return inside;
 }
 
-/* Closing lets go of the locks too, but only when the system gets round to it. */
+/* Closing the file releases the locks too, but only after an unspecified delay. */
 void gate_leave(void)
 {
     for (enum place place = DOOR; gate && place <= ROOM; place++)

@@ -143,7 +143,7 @@ bool system_is_terminal(FILE *stream)
     return GetConsoleMode(handle_of(stream), &mode);
 }
 
-/* The console's code page is the compiler's affair, so our own text goes past it. */
+/* The console's code page is left for the compiler, so our own text bypasses it. */
 void system_print(FILE *stream, const char *text)
 {
     DWORD mode = 0;

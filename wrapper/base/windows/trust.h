@@ -1,4 +1,4 @@
-/* Whose word a file can be taken for. */
+/* Decides whether a file's owner and permissions can be trusted. */
 #ifndef NVCC_SAFE_TRUST_H
 #define NVCC_SAFE_TRUST_H
 

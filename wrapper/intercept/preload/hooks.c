@@ -253,7 +253,7 @@ EXPORTED int __xstat(int version, const char *file, struct stat *buf)
 }
 #endif
 
-/* AddressSanitizer refuses to start behind a preloaded library unless it is told not to mind. */
+/* AddressSanitizer refuses to start after a preloaded library unless that check is turned off. */
 EXPORTED const char *asan_defaults(void) __asm__("__asan_default_options");
 
 const char *asan_defaults(void)

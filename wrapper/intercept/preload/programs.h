@@ -13,7 +13,7 @@ bool program_is_runnable(const char *path);
  */
 const char *program_on_path(const char *name, char found[PATH_MAX]);
 
-/* False if its dynamic loader would complain of us: one for 32 bits, or another C library's. */
+/* False if its dynamic loader could not load us: one for 32 bits, or another C library's. */
 bool program_can_preload(const char *path);
 
 #endif

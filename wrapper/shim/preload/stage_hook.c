@@ -60,7 +60,10 @@ __attribute__((visibility("default"))) int system(const char *command)
     if (!getenv(PROGRAM_VARIABLE) && plain_command_run(shim, command, &status)) {
         if (status == -1 || !WIFSIGNALED(status))
             return status;
-        /* Shells differ in what they print and return for a signal, so this one is shown it. */
+        /*
+         * Shells differ in what they print and return for a signal, so the real shell is made to
+         * see it.
+         */
         (void)snprintf(ending, sizeof ending, END_BY_ARGUMENT " %d", WTERMSIG(status));
         command = ending;
     }
