@@ -163,3 +163,11 @@ END
     expect_out '^plain_nvcc_safe_64:'
     expect_out 'local.*_nvcc_safe_64:'
 }
+
+test_a_port_without_its_twins_is_not_called_complete() {
+    cp "$sources/heavy.cu" .
+    printf 'heavy.o:\n\tnvcc -arch=sm_35 -c heavy.cu\n' >Makefile
+    NVCC_SAFE_TARGETS=90 ok nvcc-safe run -- make
+    refused nvcc-safe port
+    expect_out '^\+#warning .*__launch_bounds__'
+}

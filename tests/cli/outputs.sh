@@ -149,3 +149,14 @@ test_a_script_around_nvcc_finds_the_output() {
     NVCC_SAFE_NVCC=$PWD/nvcc ok nvcc-safe -c k.c
     cmp k.o copy.o
 }
+
+# For the newer targets nvcc has ptxas read the PTX again.
+test_ptx_that_is_checked_after_it_is_written() {
+    write_kernel k.cu
+    "$NVCC" -arch=sm_90 -ptx k.cu -o bare.ptx
+    ok nvcc-safe -arch=sm_90 -ptx k.cu
+    cmp bare.ptx k.ptx
+    echo '__global__ void k() { asm("no.such.instruction;"); }' >k.cu
+    refused nvcc-safe -arch=sm_90 -ptx k.cu
+    expect_err '^ptxas k\.ptx'
+}

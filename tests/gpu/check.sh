@@ -59,10 +59,15 @@ test_what_cannot_be_checked() {
     gives 1 crash ./faults crash
 }
 
+# The proof that a race is harmless needs PTX, which -arch=native leaves out.
+arch_with_ptx() {
+    echo "-arch=sm_$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader | head -n 1 | tr -d .)"
+}
+
 # in_lock_step NVCC_ARGUMENT...
 in_lock_step() {
     need_sanitizer
-    NVCC_SAFE_LEGACY=on ok nvcc-safe -arch=native "$@" "$SAMPLES/faults.cu" -o old
+    NVCC_SAFE_LEGACY=on ok nvcc-safe "$(arch_with_ptx)" "$@" "$SAMPLES/faults.cu" -o old
     gives 0 '' --tools racecheck ./old warp
     expect_out '"harmless_races":1'
     gives 0 '' --tools racecheck env ./old called-warp
@@ -79,7 +84,7 @@ test_lock_step_in_relocatable_code() {
 
 test_races_that_lock_step_does_not_cure() {
     need_sanitizer
-    NVCC_SAFE_LEGACY=on ok nvcc-safe -arch=native -lineinfo "$SAMPLES/races.cu" -o races
+    NVCC_SAFE_LEGACY=on ok nvcc-safe "$(arch_with_ptx)" -lineinfo "$SAMPLES/races.cu" -o races
     local kernel
     for kernel in volatile_tail repaired_steps loop_then_tail; do gives 0 '' --tools racecheck ./races "$kernel"; done
     for kernel in merged_steps two_sides histogram; do gives 1 warp-race --tools racecheck ./races "$kernel"; done

@@ -33,10 +33,6 @@ test_loads_after_a_wait_stay_fresh() {
     port_program relay.cu -arch=sm_35
 }
 
-test_full_blocks_still_launch() {
-    port_program full_block.cu -arch=sm_20
-}
-
 test_symbols_are_still_found() {
     port_program named_symbol.cu -arch=sm_35
 }

@@ -80,11 +80,24 @@ static struct draft redirect_output(const struct journal *journal, struct words 
     return (struct draft){0};
 }
 
+/* Under -ptx, ptxas checks the output, which is still a draft. */
+static void redirect_input(const struct journal *journal, struct words *argv)
+{
+    if (stage_identify(argv).kind != STAGE_PTXAS)
+        return;
+    *argv = words_from(argv, 0);
+    LIST_EACH (const struct draft, draft, &journal->drafts)
+        LIST_EACH (const char *, word, argv)
+            if (is_same_place(draft->output, *word) && file_exists(draft->path))
+                *word = draft->path;
+}
+
 static struct process_end supervise(const struct shim_options *options, const struct words *argv)
 {
     const struct journal journal = journal_read(options->journal);
     struct words redirected = *argv;
     const struct draft draft = redirect_output(&journal, &redirected);
+    redirect_input(&journal, &redirected);
     /* The journal goes with the call. Once that is killed, nobody is left to judge the result. */
     const struct process_end abandoned = {.status = 1};
     if (options->journal && !file_exists(options->journal))
