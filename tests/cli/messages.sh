@@ -79,6 +79,7 @@ void f() { __syncthreads(); }' >b.cpp
     grep -A1 'failed: a.cpp' "$WORK/err" | grep -q 'no rule matches' || fail "a.cpp got advice"
     grep -A1 'failed: b.cpp' "$WORK/err" | grep -q 'cause: .*\[cuda-in-host-file\]' || fail "b.cpp got none"
     expect_err 'next: fix the first error.*show 1'
+    expect_err '^nvcc-safe: error: b.cpp:2: a host compiler is reading device code'
 
     cat a.cpp b.cpp >both.cpp
     refused nvcc-safe run -- nvcc -c both.cpp

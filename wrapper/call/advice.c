@@ -1,5 +1,6 @@
 #include "wrapper/call/advice.h"
 
+#include "rules/sources.h"
 #include "wrapper/base/file.h"
 #include "wrapper/call/announce.h"
 #include "wrapper/survey/foreign_headers.h"
@@ -27,10 +28,17 @@ static const char *filled(const struct toolkit *toolkit, const struct firing *fi
     return captures_fill(&firing->captures, text);
 }
 
+const char *advice_at(const struct firing *firing, const char *text)
+{
+    const char *placed = firing && firing->place ? str_format("%s: %s", firing->place, text) : "";
+    const char *path = source_place_of(placed).path;
+    return path && file_exists(path) ? placed : text;
+}
+
 static struct change advice_of(const struct toolkit *toolkit, const struct firing *firing)
 {
     const char *cause = filled(toolkit, firing, firing->rule->reason);
-    return (struct change){firing->rule->name, cause, cause,
+    return (struct change){firing->rule->name, advice_at(firing, cause), cause,
                            filled(toolkit, firing, firing->rule->fix)};
 }
 

@@ -7,6 +7,9 @@
 
 #include "wrapper/call/call.h"
 
+/* Puts "file:line: " in front of the text, if the firing names a source line. It may be NULL. */
+const char *advice_at(const struct firing *firing, const char *text);
+
 /* For the output of the last attempt, which failed. Each has its cause as its detail. */
 struct changes advice_for(struct call *call, const struct plan *plan, const struct output *output);
 /* For the errors of CMake's configure step, each on one line. */

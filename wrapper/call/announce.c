@@ -14,6 +14,8 @@ enum { MESSAGE_WIDTH = 185 };
 
 const char *change_describe(const struct change *change)
 {
+    if (str_ends(change->detail, change->reason))
+        return str_format("%s [%s]", change->detail, change->rule);
     return str_format("%s: %s [%s]", change->detail, change->reason, change->rule);
 }
 

@@ -220,9 +220,12 @@ static void explain_failure(const struct job *job)
         say_error("the compiler could not write a file: a disk is full, or a folder is missing or "
                   "read-only. Check the output folder and %s (%s). It was not tried again.",
                   system_folder(FOLDER_TEMPORARY), platform.temporary_variable);
-    LIST_EACH (const struct change, refusal, &job->plan.refusals)
-        announce_error(refusal->rule, str_format("%s: %s", refusal->detail, refusal->reason),
-                       refusal->fix);
+    LIST_EACH (const struct change, refusal, &job->plan.refusals) {
+        const struct firing *firing =
+            firings_find(&job->call.input.evidence.firings, refusal->rule);
+        const char *cause = str_format("%s: %s", refusal->detail, refusal->reason);
+        announce_error(refusal->rule, advice_at(firing, cause), refusal->fix);
+    }
     advice_print(&job->advice);
     struct words tried = {0};
     LIST_EACH (const struct change, change, &job->plan.changes)
