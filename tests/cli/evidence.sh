@@ -78,7 +78,13 @@ test_a_reduction_without_volatile_keeps_its_steps() {
     echo '__global__ void k(int *v) { __shared__ int a[64]; int *p = a + threadIdx.x; *p = v[threadIdx.x]; __syncthreads();
     if (threadIdx.x < 32) { *p += p[16]; *p += p[8]; *p += p[4]; *p += p[2]; *p += p[1]; } __syncthreads(); *v = a[0]; }' >k.cu
     ok nvcc-safe -arch=sm_80 -ptx k.cu
-    expect_err 'warning: k.cu:2: .*volatile \[warp-reduction\]'
+    expect_rule warp-reduction
+    # A function that is constexpr can take no fence.
+    echo '__device__ constexpr void fold(int *p) { *p += p[16]; *p += p[8]; *p += p[4]; *p += p[2]; *p += p[1]; }
+    __global__ void k(int *v) { __shared__ int a[64]; a[threadIdx.x] = v[threadIdx.x]; __syncthreads();
+    if (threadIdx.x < 32) fold(a + threadIdx.x); __syncthreads(); *v = a[0]; }' >k.cu
+    ok nvcc-safe -arch=sm_80 -ptx k.cu
+    expect_err 'warning: k.cu:1: .*volatile \[warp-reduction\]'
 }
 
 test_loads_after_a_wait_bypass_l1() {

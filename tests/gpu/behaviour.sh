@@ -92,6 +92,9 @@ test_a_reduction_without_volatile() {
     on_this_gpu
     expect_right "$sources/plain_sums.cu"
     NVCC_SAFE_SKIP=warp-reduction expect_wrong "$sources/plain_sums.cu"
+    expect_right "$sources/spellings.cu"
+    expect_right -arch=sm_13 -G "$sources/spellings.cu"
+    NVCC_SAFE_SKIP=warp-reduction expect_wrong "$sources/spellings.cu"
 }
 
 test_a_kernel_for_newer_gpus_is_not_empty() {

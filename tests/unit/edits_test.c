@@ -5,10 +5,6 @@
 #include "wrapper/edit/retarget.h"
 #include "wrapper/edit/twins.h"
 
-#define KERNEL                                                                                     \
-    "__attribute__((global)) void k(int *in) { __attribute__((shared)) int a[64]; int t = "        \
-    "threadIdx.x; "
-
 static struct bench *source_bench(const char *rules, const char *code)
 {
     const struct text source = text_of(code);
@@ -25,39 +21,6 @@ static const char *found_in(struct bench *bench, enum edit_input input)
     struct findings findings;
     (void)bench_edit(bench, input, &findings);
     return findings_print(&findings);
-}
-
-TEST(the_steps_of_a_warps_reduction_are_kept_apart)
-{
-    static const char *const reductions[] = {
-        KERNEL "if (t < 32) { a[t] += a[t + 32]; a[t] += a[t + 16]; } }",
-        KERNEL "if (t < 16) a[t] = max(a[t], a[t + 16]); if (t < 8) a[t] = max(a[t], a[t + 8]); }",
-        KERNEL "for (int s = 16; s > 0; s >>= 1) if (t < s) a[t] += a[t + s]; }",
-        KERNEL "a[t] += a[t - 1]; a[t] += a[t - 2]; }",
-        "__attribute__((device)) void f(float *x, float *y, int i) { x[i] += x[i + 16]; y[i] += "
-        "y[i + 16]; x[i] += x[i + 8]; }",
-        KERNEL "int v = a[t - 1]; a[t] += v; v = a[t - 2]; a[t] += v; }",
-        KERNEL "for (int s = blockDim.x / 2; s; s /= 2) { if (t < s) a[t] += a[t + s]; if (s > 32) "
-               "__syncthreads(); } }",
-    };
-    static const char *const others[] = {
-        KERNEL "a[t] += a[t + 32]; __syncthreads(); a[t] += a[t + 16]; }",
-        KERNEL "for (int s = 16; s > 0; s >>= 1) { if (t < s) a[t] += a[t + s]; __syncwarp(); } }",
-        KERNEL "volatile int *v = a; v[t] += v[t + 32]; v[t] += v[t + 16]; }",
-        KERNEL "int own[8]; own[t] += own[t + 2]; own[t] += own[t + 1]; }",
-        KERNEL "for (int j = 0; j < 4; j++) { a[j] += a[j + 2]; a[j] += a[j + 1]; } }",
-        KERNEL "int row = t * 8; a[row] += a[row + 4]; a[row] += a[row + 2]; }",
-        KERNEL "a[t] += a[t + 128]; a[t] += a[t + 64]; }",
-        KERNEL "for (int s = 64; s < 256; s += 64) a[t] += a[t + s]; }",
-        "__attribute__((host)) __attribute__((device)) void f(int *x, int i) { x[i] += x[i + 2]; "
-        "x[i] += x[i + 1]; }",
-    };
-    for (size_t i = 0; i < COUNT_OF(reductions); i++)
-        if (!is_edited(RULE_WARP_REDUCTION, READS_DEVICE_PASS, reductions[i]))
-            fail_msg("missed: %s", reductions[i]);
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (is_edited(RULE_WARP_REDUCTION, READS_DEVICE_PASS, others[i]))
-            fail_msg("edited: %s", others[i]);
 }
 
 TEST(only_the_limit_on_depth_is_left_out)
@@ -449,7 +412,6 @@ TEST(every_edit_has_a_shipped_rule)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_steps_of_a_warps_reduction_are_kept_apart),
         cmocka_unit_test(only_the_limit_on_depth_is_left_out),
         cmocka_unit_test(a_capability_that_goes_by_its_minor_number_is_named),
         cmocka_unit_test(lock_step_goes_to_lanes_that_exchange_data),

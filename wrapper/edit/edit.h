@@ -70,6 +70,8 @@ enum edit_input {
     /* These two are read just before the host compiler does, when all else is known. */
     READS_GENERATED = 1 << 6, /* the host code that cudafe++ has made of a CUDA unit */
     READS_FINAL_STUB = 1 << 7,
+    /* The PTX, for replacements in the source that it came from, which is then compiled again. */
+    READS_FIRST_PTX = 1 << 8,
 };
 
 enum edit_occasion {

@@ -159,8 +159,8 @@ static struct located *located_of(struct edit_subject *subject)
     return located;
 }
 
-static const struct ptx_function *twin_of(struct located *located,
-                                          const struct ptx_function *function)
+static const struct ptx_function *counterpart_of(struct located *located,
+                                                 const struct ptx_function *function)
 {
     const size_t index = calls_find(&located->calls, function->name);
     return index == NOWHERE ? function : &located->module.functions.at[index];
@@ -173,17 +173,17 @@ static struct place place_of(const struct located *located, const struct ptx_loc
                : (struct place){0};
 }
 
-/* Lines may change what the optimiser does, so the twin is the statement that is as many of its
- * kind in. */
-static size_t twin_index(const struct ptx_function *twin, struct spot spot)
+/* Lines may change what the optimiser does, so the counterpart is the statement that is as many of
+ * its kind in. */
+static size_t counterpart_index(const struct ptx_function *counterpart, struct spot spot)
 {
     const struct slice opcode = spot.function->statements.at[spot.index].opcode;
     size_t earlier = 0;
     for (size_t i = 0; i < spot.index; i++)
         earlier += slice_equal(spot.function->statements.at[i].opcode, opcode);
     size_t found = 0;
-    for (size_t i = 0, seen = 0; i < twin->statements.count && seen <= earlier; i++) {
-        if (slice_equal(twin->statements.at[i].opcode, opcode)) {
+    for (size_t i = 0, seen = 0; i < counterpart->statements.count && seen <= earlier; i++) {
+        if (slice_equal(counterpart->statements.at[i].opcode, opcode)) {
             found = i;
             seen++;
         }
@@ -194,20 +194,38 @@ static size_t twin_index(const struct ptx_function *twin, struct spot spot)
 struct place subject_place(struct edit_subject *subject, struct spot spot)
 {
     struct located *located = located_of(subject);
-    const struct ptx_function *twin = twin_of(located, spot.function);
-    const size_t index = twin_index(twin, spot);
+    const struct ptx_function *counterpart = counterpart_of(located, spot.function);
+    const size_t index = counterpart_index(counterpart, spot);
     struct place place = subject_unit(subject);
-    LIST_EACH (const struct ptx_location, location, &twin->locations)
+    LIST_EACH (const struct ptx_location, location, &counterpart->locations)
         if (location->first <= index && place_of(located, location).line)
             place = place_of(located, location);
     return place;
+}
+
+struct places subject_inlining(struct edit_subject *subject, struct spot spot)
+{
+    struct located *located = located_of(subject);
+    const struct ptx_function *counterpart = counterpart_of(located, spot.function);
+    const size_t index = counterpart_index(counterpart, spot);
+    struct places places = {0};
+    size_t first = 0;
+    LIST_EACH (const struct ptx_location, location, &counterpart->locations) {
+        if (location->first > index || !place_of(located, location).line)
+            continue;
+        if (location->first != first)
+            places.count = 0;
+        first = location->first;
+        LIST_PUSH(&places, place_of(located, location));
+    }
+    return places;
 }
 
 struct places subject_lines(struct edit_subject *subject, const struct ptx_function *function)
 {
     struct located *located = located_of(subject);
     struct places places = {0};
-    LIST_EACH (const struct ptx_location, location, &twin_of(located, function)->locations)
+    LIST_EACH (const struct ptx_location, location, &counterpart_of(located, function)->locations)
         if (place_of(located, location).line)
             LIST_PUSH(&places, place_of(located, location));
     return places;

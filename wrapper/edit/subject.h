@@ -22,12 +22,14 @@ const char *subject_function_name(struct edit_subject *subject,
                                   const struct ptx_function *function);
 struct place subject_unit(const struct edit_subject *subject);
 
-/* These two have the unit compiled once more, unless it has -lineinfo. */
+/* These have the unit compiled once more, unless it has -lineinfo. */
 
 /* The line of the project's own that a statement comes from, or else just the unit. */
 struct place subject_place(struct edit_subject *subject, struct spot spot);
-/* The lines of the project's own that a function has code from. */
 struct places LIST(struct place);
+/* The same, after the lines of the calls that it was inlined through. */
+struct places subject_inlining(struct edit_subject *subject, struct spot spot);
+/* The lines of the project's own that a function has code from. */
 struct places subject_lines(struct edit_subject *subject, const struct ptx_function *function);
 
 #endif

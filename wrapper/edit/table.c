@@ -19,7 +19,7 @@ static const struct edit rows[] = {
     {RULE_STUB_NAMESPACES, READS_STUB, EDIT_ONCE_FIRED, NULL, repair_stub_namespaces},
     {RULE_CAPABILITY_TEST, READS_HOST_PASS, EDIT_ALWAYS, NULL, warn_of_capability_tests},
     {RULE_OVERLOADED_SHUFFLES, READS_DEVICE_PASS, EDIT_ALWAYS, NULL, repair_overloaded_shuffles},
-    {RULE_WARP_REDUCTION, READS_DEVICE_PASS, EDIT_UNLESS_LEGACY_OFF, NULL, repair_warp_reductions},
+    {RULE_WARP_REDUCTION, READS_FIRST_PTX, EDIT_UNLESS_LEGACY_OFF, NULL, repair_warp_reductions},
 
     {RULE_WARP_REDUCTION, READS_PTX, EDIT_UNLESS_LEGACY_OFF, NULL, report_warp_reductions},
     {RULE_OLD_WARP_PTX, READS_PTX, EDIT_ALWAYS, NULL, repair_old_warp_ptx},
@@ -93,12 +93,27 @@ struct results edits_run(struct edit_subject *subject, enum edit_input input)
     return wanted;
 }
 
+/* A reduction within a warp has a step of 16 lanes, or a distance that is halved. */
+static bool may_reduce(const struct source *source)
+{
+    struct source_reader reader = {.source = source};
+    struct token before = {0};
+    for (struct token token; (token = source_next(&reader)).kind != TOKEN_END; before = token)
+        if (token_among(&token, ">>= /=") ||
+            (token_is(&token, "16") && token_among(&before, "+ - ^")))
+            return source_mentions(source, "shared");
+    return false;
+}
+
 const char *edits_foresee(struct edit_subject *subject)
 {
     const struct results results = edits_run(subject, READS_HOST_PASS | READS_DEVICE_PASS);
     if (results.replacements.count || results.findings.count)
         return results.replacements.count ? results.replacements.at[0].rule
                                           : results.findings.at[0].rule;
+    if (edit_is_wanted(subject, RULE_WARP_REDUCTION) && !subject->facts->modern &&
+        may_reduce(&subject->source))
+        return RULE_WARP_REDUCTION;
     /* What the edits of PTX mend is nearly always written with one of these. */
     const bool telling = source_mentions(&subject->source, "volatile") ||
                          source_mentions(&subject->source, "atomicExch");

@@ -177,6 +177,34 @@ static size_t find_pair(const struct study *study, enum effect first, enum suspi
     return found;
 }
 
+void exchange_visit_pairs(const struct study *study, enum effect first, pair_visitor *visit,
+                          void *context)
+{
+    /* Shared memory comes first, as the limit may leave some accesses out. */
+    struct indices accesses = {0};
+    for (int others = 0; others <= 1; others++)
+        for (size_t i = 0; i < study->flow.count && accesses.count < MOST_FOLLOWED; i++)
+            if (study->effects[i] == first && !is_volatile(study, i) &&
+                (study_space(study, i) != SPACE_SHARED) == others)
+                LIST_PUSH(&accesses, i);
+    const enum effect second = first == EFFECT_STORE ? EFFECT_LOAD : EFFECT_STORE;
+    for (size_t start = 0; start < accesses.count; start += BITS) {
+        const struct mem_mark mark = mem_mark();
+        const uint64_t *before =
+            unordered_before(study, accesses.at + start, accesses.count - start);
+        for (size_t i = 0; i < study->flow.count; i++) {
+            struct reaching reaching = {accesses.at + start,
+                                        study->effects[i] == second ? before[i] : 0};
+            while (reaching.bits) {
+                const size_t earlier = take_next(&reaching);
+                visit(context, first == EFFECT_LOAD ? earlier : i,
+                      first == EFFECT_LOAD ? i : earlier);
+            }
+        }
+        mem_release(mark);
+    }
+}
+
 size_t exchange_find(const struct study *study, enum suspicion suspicion)
 {
     const size_t load = find_pair(study, EFFECT_STORE, suspicion, 1);

@@ -19,4 +19,10 @@ size_t exchange_find(const struct study *study, enum suspicion suspicion);
 /* The store of a reduction or a broadcast that the compiler has undone, or NOWHERE. */
 size_t exchange_find_collapsed(const struct study *study);
 
+typedef void pair_visitor(void *context, size_t load, size_t store);
+/* Visits each plain load and store with no barrier between, where one of the kind `first` runs
+ * first. */
+void exchange_visit_pairs(const struct study *study, enum effect first, pair_visitor *visit,
+                          void *context);
+
 #endif

@@ -76,6 +76,7 @@ static struct value sum(struct value a, struct value b)
     a.lane_bits = 0;
     a.from_data |= b.from_data;
     a.from_grid_size |= b.from_grid_size;
+    a.from_halving |= b.from_halving;
     return a;
 }
 
@@ -233,8 +234,11 @@ static struct value flipped(const struct operation *operation)
     struct value value = operation->in[0];
     const struct value *by = &operation->in[1];
     const uint32_t bits = lane_bits_of(&value);
-    if (!bits || !value.stride || !value_is_constant(by) || (by->offset & ~(uint64_t)bits))
-        return opaque(operation);
+    if (!bits || !value.stride || !value_is_constant(by) || (by->offset & ~(uint64_t)bits)) {
+        struct value result = opaque(operation);
+        result.from_halving = value.from_halving || by->from_halving;
+        return result;
+    }
     value.flip = by->offset / value.stride;
     return value;
 }
@@ -347,6 +351,7 @@ static void merge(struct value *merged, const struct value *value, struct slice 
     }
     merged->from_data |= value->from_data;
     merged->from_grid_size |= value->from_grid_size;
+    merged->from_halving |= value->from_halving;
 }
 
 static void evaluate(struct values *values, size_t index, bool first_pass)
@@ -364,6 +369,9 @@ static void evaluate(struct values *values, size_t index, bool first_pass)
         operation.in[i] = operand_in(values, statement->operands[i + 1], block);
     values->addresses[index] = operation.in[0];
     struct value result = result_of(&operation, flow->function->is_kernel);
+    const bool shifts_by_one = (statement->op == PTX_SHR || statement->op == PTX_SHL) &&
+                               slice_is(statement->operands[2], "1");
+    result.from_halving |= shifts_by_one && flow->steps[index].in_loop && !value_varies(&result);
 
     struct slice rest = statement->operands[0];
     for (struct slice name; (name = ptx_next_word(&rest)).size;) {

@@ -36,6 +36,7 @@ struct value {
     uint32_t lane_bits;  /* if not 0, only these bits of an unknown value go by the lane */
     bool from_data;      /* it may differ between lanes because what they loaded does */
     bool from_grid_size; /* gridDim went into it */
+    bool from_halving;   /* a number that a loop halves or doubles was added to it */
     /* For a predicate, the lanes in which it surely is false, and surely is true. */
     lane_set never, always;
 };

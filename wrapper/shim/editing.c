@@ -66,18 +66,24 @@ static struct process with_outputs_in(const char *folder, struct process front_e
     return front_end;
 }
 
-static struct text ptx_with_lines(void *context)
+/* Empty if it fails. */
+static struct text run_cicc(const struct editing *editing, const struct words *more_options)
 {
-    const struct editing *editing = context;
     const char *folder = file_temporary_name("");
     if (!file_make_folders(folder))
         return (struct text){0};
     struct process process = with_outputs_in(folder, editing->reader);
-    words_add(&process.argv, "-generate-line-info");
+    words_extend(&process.argv, more_options);
     const struct text ptx =
         helper_succeeds(process) ? read_file(stage_option(&process.argv, "-o")) : (struct text){0};
     (void)file_remove(folder);
     return ptx;
+}
+
+static struct text ptx_with_lines(void *context)
+{
+    const struct words options = WORDS("-generate-line-info");
+    return run_cicc(context, &options);
 }
 
 /* The machine's trouble says nothing of the edit, and the real stage still refuses a bad one. */
@@ -198,5 +204,35 @@ bool editing_run(struct editing *editing, enum edit_input input, const char *pat
                             : file_write(path, edited.text.data, edited.text.size, FILE_DATA)))
         return true;
     say_error("cannot write %s: %s", path, file_error());
+    return false;
+}
+
+/* Begins anew with the source as it is now, and with that PTX. */
+static bool begin_again(struct editing *cicc, struct text *ptx)
+{
+    cicc->source = (struct text){0};
+    (void)editing_begin(cicc, cicc->subject.name, cicc->subject.arch);
+    cicc->subject.ptx = ptx;
+    return ptx_parse(&cicc->subject.module, ptx);
+}
+
+bool editing_compile_again(struct editing *cicc, const char *ptx_path, struct text *ptx)
+{
+    if (cicc->replaced)
+        (void)begin_again(cicc, ptx);
+    const struct text before = cicc->source;
+    cicc->replaced = false;
+    if (!editing_run(cicc, READS_FIRST_PTX, cicc->source_path))
+        return false;
+    if (!cicc->replaced)
+        return true;
+    const struct text again = run_cicc(cicc, &(struct words){0});
+    /* The first PTX then stays, and the edits of PTX warn of what is wrong with it. */
+    if (!again.size)
+        return file_write(cicc->source_path, before.data, before.size, FILE_DATA);
+    *ptx = again;
+    if (begin_again(cicc, ptx) && file_overwrite(ptx_path, ptx->data, ptx->size))
+        return true;
+    say_error("cannot write %s: %s", ptx_path, file_error());
     return false;
 }

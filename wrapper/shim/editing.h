@@ -43,4 +43,10 @@ void findings_tell(const struct shim_options *options, const struct findings *fi
  */
 bool editing_run(struct editing *editing, enum edit_input input, const char *path);
 
+/*
+ * Runs the edits that go from the subject's PTX back to its source. If they change that, cicc runs
+ * again, and its PTX takes the place of the first, in `ptx` and in the file. False as above.
+ */
+bool editing_compile_again(struct editing *cicc, const char *ptx_path, struct text *ptx);
+
 #endif

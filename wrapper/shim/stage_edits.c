@@ -67,7 +67,7 @@ static bool edit_ptx(struct editing *editing, const char *path)
     else if (!ptx_parse(&editing->subject.module, &ptx))
         give_up_lock_step(editing, "its PTX is not understood");
     else
-        return editing_run(editing, READS_PTX, path);
+        return editing_compile_again(editing, path, &ptx) && editing_run(editing, READS_PTX, path);
     return true;
 }
 

@@ -92,11 +92,23 @@ bool slice_to_number(struct slice slice, uint64_t *number)
     return true;
 }
 
+static bool is_octal_escape(struct slice rest)
+{
+    return rest.size > 3 && rest.at[0] == '\\' && char_is_digit(rest.at[1]) &&
+           char_is_digit(rest.at[2]) && char_is_digit(rest.at[3]);
+}
+
+/* cicc and clang write each byte outside ASCII as an octal escape. */
 const char *place_file(struct place place)
 {
     struct text name = {0};
     for (size_t i = 0; i < place.file.size; i++) {
         const char *at = place.file.at + i;
+        if (is_octal_escape((struct slice){at, place.file.size - i})) {
+            text_add_char(&name, (char)((at[1] - '0') * 64 + (at[2] - '0') * 8 + (at[3] - '0')));
+            i += 3;
+            continue;
+        }
         i += *at == '\\' && i + 1 < place.file.size && (at[1] == '\\' || at[1] == '"');
         text_add_char(&name, place.file.at[i]);
     }
