@@ -170,3 +170,25 @@ test_a_macro_that_only_starts_like_an_early_one_does_not_stand_for_it() {
     ok nvcc-safe -D_GNU_SOURCE_TOO -c k.c
     expect_rule early-macros
 }
+
+test_lanes_that_take_turns_get_no_lock_step_but_those_that_draw_tickets_do() {
+    need_cuda 13.0
+    cat >k.cu <<'END'
+__global__ void k(int *next, int *v) {
+    __shared__ volatile int done, sum[64];
+    const int t = threadIdx.x;
+#ifdef TURNS
+    while (done < t) {}
+    sum[t + 1] = sum[t] + v[t];
+    __threadfence_block();
+    done = t + 1;
+#else
+    for (;; v[done + t] = t) { if (!t) done = atomicAdd(next, 32); if (done > 1000) break; }
+#endif
+}
+END
+    ok nvcc-safe -arch=sm_35 -DTURNS -ptx k.cu
+    expect_no_err '\[lock-step\]|warning'
+    ok nvcc-safe -arch=sm_35 -ptx k.cu
+    grep -q '^.target sm_60' k.ptx
+}

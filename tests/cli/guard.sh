@@ -74,6 +74,9 @@ test_a_unit_that_compiles_only_without_the_guard_is_built_without_it() {
     expect_no_err '\[guard\]|error'
     ok nvcc-safe -arch=sm_35 -c k.c
     expect_rule guard
+    write_launch
+    ok nvcc-safe -arch=sm_35 -Xcompiler -Dthreads=256 -c k.cu
+    expect_no_err '\[guard\]|error'
 }
 
 test_a_call_that_the_program_checks_is_its_own_affair() {

@@ -18,6 +18,21 @@ __global__ void draw(int *next, int *seen, volatile int *found) {
     while (!*found)
         if (seen[atomicAdd(next, 1)]++ == 7) *found = 1;
 }
+__global__ void relax(float *rows, int n, volatile int *stop) {
+    float *row = rows + threadIdx.x * n;
+    while (!*stop) {
+        for (int i = 1; i < n; i++) row[i] = (row[i] + row[i - 1]) / 2;
+        if (row[n - 1] < 1) *stop = 1;
+    }
+}
+END
+    # What follows the loop does wait.
+    expect_repairs 'missing-fence stale-loads' <<'END'
+__global__ void chain(int *sums, int *spins, volatile int *ready) {
+    for (int count = 0; !ready[blockIdx.x - 1];) spins[blockIdx.x] = ++count;
+    sums[blockIdx.x] = sums[blockIdx.x - 1] + 1;
+    ready[blockIdx.x] = 1;
+}
 END
     expect_repairs 'missing-fence stale-loads' <<'END'
 __global__ void pass_on(int *queue, volatile int *tail, int end) {

@@ -3,7 +3,7 @@
 
 # compile_with BODY [OPTION...]: the device code of a kernel with that body, in which \n ends a line.
 compile_with() {
-    printf '#define ARCH __CUDA_ARCH__\n__global__ void k(int *v) {\n%b\n}\n' "$1" >k.cu
+    printf '#include <nv/target>\n__device__ __noinline__ void refuse() { __trap(); }\n__global__ void k(int *v) {\n%b\n}\n' "$1" >k.cu
     ok nvcc-safe -arch=sm_35 "${@:2}" -c k.cu
 }
 
@@ -13,7 +13,9 @@ test_the_unit_is_compiled_for_the_gpu_itself() {
     for body in '#if __CUDA_ARCH__ >= 800\n*v = 1;\n#endif' \
         '#if __CUDA_ARCH__ < 800\n__trap();\n#else\n*v = 1;\n#endif' \
         'v[1] = 2;\n#if __CUDA_ARCH__ >= 900\n*v = 1;\n#endif' \
-        '#if ARCH >= 800\n*v = 1;\n#endif'; do
+        'NV_IF_TARGET(NV_PROVIDES_SM_80, (*v = 1;))' \
+        '#if __CUDA_ARCH__ >= 800\n*v = 1;\n#else\nrefuse();\n#endif' \
+        '#if __CUDA_ARCH__ >= 350\n#define ARCH __CUDA_ARCH__\n#endif\n#if ARCH >= 800\n*v = 1;\n#endif'; do
         compile_with "$body"
         expect_err 'compute_90.*\[newer-code\]'
         expect_no_err 'sm_90, from'

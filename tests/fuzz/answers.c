@@ -3,6 +3,7 @@
 #include "rules/match.h"
 #include "rules/sources.h"
 #include "tests/fuzz/fuzz.h"
+#include "wrapper/cuda/driver_versions.h"
 #include "wrapper/shim/journal.h"
 #include "wrapper/shim/stage_run.h"
 #include "wrapper/survey/gpu_driver.h"
@@ -17,6 +18,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     (void)toolkit_parse(&toolkit, text);
     (void)gpu_survey_parse(text);
     (void)journal_parse(text);
+    (void)facts_parse(text);
+    (void)release_parse(text);
+    const struct driver_table drivers = driver_table_parse(text);
+    (void)driver_parse(&drivers, text, &(struct version){0});
     (void)process_end_parse(text, &(struct process_end){0});
     (void)stage_without_temporary_names((const char *)data, size);
 

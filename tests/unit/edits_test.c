@@ -302,6 +302,8 @@ TEST(the_guard_takes_only_results_that_are_thrown_away)
         "own::cudaFree(p);",
         "void cudaFree(Buffer &); cudaFree(b);",
         "cudaOwn(p);",
+        "for (g(p); cudaFree(p); n++) {}",
+        "cudaError_t cudaMine(); cudaMine();",
     };
     for (size_t i = 0; i < COUNT_OF(thrown_away); i++)
         if (!is_guarded(thrown_away[i]))

@@ -11,7 +11,7 @@ void findings_record(const struct findings *findings, const struct rules *rules,
     const bool lost_guard = journal_has(&journal, FINDING_WITHDRAWN, RULE_GUARD);
     LIST_EACH (const struct finding, finding, findings) {
         const struct rule *rule = rules_find(rules, finding->rule);
-        if (lost_guard && str_equal(finding->rule, RULE_GUARD))
+        if (lost_guard && str_among(finding->rule, RULE_GUARD " " RULE_LAUNCH_REGISTERS))
             continue;
         if (rule && finding->kind == FINDING_CHANGE)
             changes_add(changes, rule, finding_describe(finding));

@@ -6,18 +6,11 @@
 #include "wrapper/base/system.h"
 #include "wrapper/call/influences.h"
 #include "wrapper/call/query.h"
+#include "wrapper/call/remembered_format.h"
 #include "wrapper/config/install.h"
 #include "wrapper/toolchain/host_compiler.h"
 
 #include <string.h>
-
-/*
- * A remembered value is lines of tab-separated fields: the hash of all the files' contents, then a
- * "file" line for each, and a "rule" line with the name, the kind, the place and the captures of
- * each firing.
- */
-
-enum { FIELD_RULE = 1, FIELD_KIND, FIELD_PLACE, FIRST_CAPTURE };
 
 static const char *key_of(const struct call *call, const struct plan *plan)
 {
@@ -139,30 +132,11 @@ static const char *fingerprint(const struct words *files, const struct firings *
 
 static struct firings parse(const char *value, const struct call *call)
 {
-    const struct rules *rules = &call->context.rules;
-    const struct words lines = words_split(value, "\n");
-    struct words files = {0};
-    struct firings firings = {0};
-    WORDS_EACH (line, &lines) {
-        const struct words fields = words_split(*line, "\t");
-        if (fields.count == 2 && str_equal(fields.at[0], "file"))
-            words_add(&files, str_unescape(fields.at[1]));
-        if (fields.count < FIRST_CAPTURE || !str_equal(fields.at[0], "rule"))
-            continue;
-        struct firing firing = {.rule = rules_find(rules, fields.at[FIELD_RULE]),
-                                .recalled = true,
-                                .by_warning = str_equal(fields.at[FIELD_KIND], "warning"),
-                                .place =
-                                    fields.at[FIELD_PLACE][1] ? fields.at[FIELD_PLACE] + 1 : NULL};
-        if (!firing.rule || !rule_fits(firing.rule, rules->circumstances))
-            return (struct firings){0};
-        /* A capture may be empty, so each has a character in front. */
-        for (size_t i = FIRST_CAPTURE; i < fields.count; i++)
-            words_add(&firing.captures, str_unescape(fields.at[i] + 1));
-        LIST_PUSH(&firings, firing);
-    }
-    const bool holds = lines.count && str_equal(lines.at[0], fingerprint(&files, &firings, call));
-    return holds ? firings : (struct firings){0};
+    const struct remembered_value parsed = remembered_value_parse(value, &call->context.rules);
+    const bool holds =
+        parsed.fingerprint &&
+        str_equal(parsed.fingerprint, fingerprint(&parsed.files, &parsed.firings, call));
+    return holds ? parsed.firings : (struct firings){0};
 }
 
 struct remembered remembered_recall(struct call *call, const struct plan *first)
@@ -189,28 +163,6 @@ void remembered_forget(struct remembered *memory, struct call *call)
     memory->headers_looked_at = (struct words){0};
 }
 
-/* The prerequisites of the make rules that -M prints. */
-static void read_prerequisites(const char *rules, struct words *files)
-{
-    struct text name = {0};
-    bool in_targets = true;
-    for (const char *at = rules;; at++) {
-        const bool continues = at[0] == '\\' && at[1] == '\n';
-        if (!continues && *at && !char_is_space(*at)) {
-            at += (at[0] == '\\' && at[1] && strchr(" #", at[1])) || (at[0] == '$' && at[1] == '$');
-            text_add_char(&name, *at);
-            continue;
-        }
-        if (name.size && !in_targets)
-            words_add(files, str_copy(name.data));
-        in_targets = *at == '\n' || (in_targets && !str_ends(text_string(&name), ":"));
-        text_clear(&name);
-        if (!*at)
-            return;
-        at += continues;
-    }
-}
-
 /* Empty if the compiler does not tell. */
 static struct words files_read_by(const struct call *call, const struct plan *plan,
                                   const struct words *listed)
@@ -229,7 +181,7 @@ static struct words files_read_by(const struct call *call, const struct plan *pl
         struct output output = {0};
         const struct process_end end = helper_run(&process, &output);
         const size_t before = files.count;
-        read_prerequisites(output_head(&output, STREAM_OUT), &files);
+        prerequisites_read(output_head(&output, STREAM_OUT), &files);
         if (!process_succeeded(&end) || files.count == before || output.streams[STREAM_OUT].rest)
             return (struct words){0};
     }

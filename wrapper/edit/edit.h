@@ -50,6 +50,9 @@
 #define RULE_UNKNOWN_SYMBOL "unknown-symbol-name"
 #define RULE_WARP_REDUCTION "warp-reduction"
 
+/* What the compiler calls the text that the guard pastes in. */
+#define GUARD_FILE_NAME "<nvcc-safe guard>"
+
 /* These give each of their places with results_place(). For the others, a change's place counts. */
 #define RULES_WITH_PLACES                                                                          \
     RULE_LOCK_STEP " " RULE_MISSING_FENCE " " RULE_SYMBOL_BY_NAME " " RULE_WARP_REDUCTION

@@ -27,8 +27,9 @@ static unsigned inputs_of(const struct plan *plan, const struct plan_input *inpu
     unsigned inputs = unit->mode == MODE_LINK && link_has_cue ? READS_LINK : 0;
     if (unit->has_cuda_source && input->driver == DRIVER_NVCC)
         inputs |= READS_HOST_PASS | READS_DEVICE_PASS | READS_PTX;
-    const bool has_host_code =
-        unit->mode >= MODE_COMPILE && !command_has(&plan->command, "-fatbin");
+    const bool has_host_code = unit->mode >= MODE_COMPILE &&
+                               !command_has(&plan->command, "-fatbin") &&
+                               !command_has(&plan->command, "-cuda");
     if ((inputs & READS_PTX) && has_host_code)
         inputs |= READS_GENERATED | READS_FINAL_STUB;
     if (unit->sources.count && input->driver != DRIVER_HOST)

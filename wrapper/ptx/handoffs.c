@@ -1,5 +1,7 @@
 #include "wrapper/ptx/handoffs.h"
 
+#define AFTER_STOP_FLAG (UINT64_C(1) << 63)
+
 struct roots LIST(uint64_t);
 
 static bool is_global(enum space space)
@@ -9,7 +11,18 @@ static bool is_global(enum space space)
 
 bool wait_orders_data(const struct wait *wait)
 {
-    return wait->kind != WAIT_STOP_FLAG && is_global(wait->space);
+    return is_global(wait->space);
+}
+
+void wait_start_flow(const struct study *study, const struct wait *wait,
+                     const struct flow_sets *sets, uint64_t bits)
+{
+    if (wait->kind != WAIT_STOP_FLAG) {
+        sets->born[wait->index] |= bits;
+    } else if (wait->resumes < study->flow.count) {
+        sets->before[wait->resumes] |= AFTER_STOP_FLAG;
+        sets->killed[study->flow.steps[wait->index].loop_start] |= AFTER_STOP_FLAG;
+    }
 }
 
 bool handoffs_are_internal(const struct handoffs *handoffs)
@@ -28,7 +41,7 @@ static bool sets_back(const struct study *study, size_t index, const struct wait
 
 bool wait_is_for_outside(const struct study *study, const struct wait *wait)
 {
-    if (wait->kind == WAIT_LAST_BLOCK || wait->is_lock)
+    if (wait->kind == WAIT_LAST_BLOCK || wait->kind == WAIT_STOP_FLAG || wait->is_lock)
         return false;
     for (size_t i = 0; i < study->flow.count; i++)
         if (study_may_write(study, i, &wait->address) && is_global(study_space(study, i)) &&
@@ -80,7 +93,8 @@ static array_set find_received(const struct study *study, const array_set *array
     const struct flow_sets sets = flow_sets_new(&study->flow);
     LIST_EACH (const struct wait, wait, &study->waits)
         if (wait_orders_data(wait))
-            sets.born[wait->index] = wait->is_lock ? AFTER_WAIT | AFTER_LOCK : AFTER_WAIT;
+            wait_start_flow(study, wait, &sets,
+                            wait->is_lock ? AFTER_WAIT | AFTER_LOCK : AFTER_WAIT);
     flow_spread(&study->flow, &sets);
 
     array_set received = 0;

@@ -20,8 +20,14 @@ struct handoffs {
 
 struct handoffs handoffs_of(const struct study *study);
 
-/* Whether it is a wait on global memory, and not a stop flag. */
+/* Whether it is on global memory. */
 bool wait_orders_data(const struct wait *wait);
+/*
+ * Makes the bits reach what runs once the wait is over. Call it when `killed` is otherwise
+ * complete: the loop of a stop flag is never after that flag.
+ */
+void wait_start_flow(const struct study *study, const struct wait *wait,
+                     const struct flow_sets *sets, uint64_t bits);
 /* Whether the function both publishes an array and receives it, so that its waits are for itself.
  */
 bool handoffs_are_internal(const struct handoffs *handoffs);

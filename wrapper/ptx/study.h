@@ -19,7 +19,7 @@ enum effect {
 enum wait_kind {
     WAIT_POLL,       /* a loop that reads one place until another thread changes it */
     WAIT_IN_WARP,    /* the same, where that may be a lane of its own warp, as at a lock */
-    WAIT_STOP_FLAG,  /* no wait: the loop does new work each time that it reads the flag */
+    WAIT_STOP_FLAG,  /* the loop works while it polls, and only what follows it can wait */
     WAIT_LAST_BLOCK, /* a count of the blocks, by which the last learns that the others are done */
 };
 
@@ -28,8 +28,9 @@ struct wait {
     size_t index;
     struct value address;
     enum space space;
-    bool bare;    /* its loop writes nothing, so it can be there for nothing else */
-    bool is_lock; /* it ends by a swap */
+    bool bare;      /* its loop writes nothing, so it can be there for nothing else */
+    bool is_lock;   /* it ends by a swap */
+    size_t resumes; /* for a stop flag: where the thread goes on once that is set, or NOWHERE */
 };
 struct waits LIST(struct wait);
 

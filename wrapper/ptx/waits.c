@@ -242,40 +242,129 @@ static bool takes_next_item(const struct search *search, size_t index, struct lo
     return is_carried && statement->op != PTX_LD && advances(search, index);
 }
 
+/* What is known of the loop around a poll. */
+struct rounds {
+    struct loop loop;
+    const bool *depends; /* by register: on what the poll has read */
+    const bool *in_work;
+};
+
+static bool is_inside(struct loop loop, size_t index)
+{
+    return index >= loop.start && index <= loop.end;
+}
+
+static bool is_steered(const struct search *search, const struct rounds *rounds, size_t index)
+{
+    const size_t guard = search->uses[index].read[0];
+    return guard != NOWHERE && rounds->depends[guard];
+}
+
+/* Where a branch leaves the loop, or NOWHERE. */
+static size_t exit_of(const struct search *search, struct loop loop, size_t branch)
+{
+    const struct flow *flow = &search->study->flow;
+    if (!is_inside(loop, flow->steps[branch].jump))
+        return flow->steps[branch].jump;
+    if (branch == loop.end)
+        return branch + 1;
+    const bool skips_jump = search->statements[branch + 1].op == PTX_BRANCH &&
+                            !search->statements[branch + 1].guard.size;
+    return skips_jump && !is_inside(loop, flow->steps[branch + 1].jump)
+               ? flow->steps[branch + 1].jump
+               : NOWHERE;
+}
+
+static bool address_moves(const struct search *search, const struct poll *poll, struct loop loop)
+{
+    bool *in_address = mem_alloc(search->study->flow.register_room);
+    mark_sources(search, register_in(search, poll->address), in_address);
+    for (size_t i = loop.start; i <= loop.end; i++) {
+        const size_t written = search->uses[i].written;
+        if (written != NOWHERE && in_address[written] && takes_next_item(search, i, loop))
+            return true;
+    }
+    return false;
+}
+
+/* Whether no round comes back to the poll without a step: the next item, or else a barrier. */
+static bool every_round_steps(const struct search *search, const struct poll *poll,
+                              const struct rounds *rounds, bool by_barrier)
+{
+    const struct flow *flow = &search->study->flow;
+    const struct flow_sets idle = flow_sets_new(flow);
+    idle.born[poll->index] = 1;
+    for (size_t i = 0; i < flow->count; i++) {
+        const size_t written = search->uses[i].written;
+        if (!is_inside(rounds->loop, i))
+            idle.killed[i] = 1;
+        else if (by_barrier)
+            idle.killed[i] = search->statements[i].op == PTX_BARRIER;
+        else
+            idle.killed[i] = written != NOWHERE && rounds->in_work[written] &&
+                             !rounds->depends[written] && takes_next_item(search, i, rounds->loop);
+    }
+    flow_spread(flow, &idle);
+    return !idle.before[poll->index];
+}
+
+/* Whether the loop touches memory, and does the same whatever it polls, until that ends it. */
+static bool only_ends_work(const struct search *search, const struct poll *poll,
+                           const struct rounds *rounds)
+{
+    const struct study *study = search->study;
+    const size_t result = search->uses[poll->index].written;
+    bool works = false;
+    for (size_t i = rounds->loop.start; i <= rounds->loop.end; i++) {
+        const struct ptx_statement *statement = &search->statements[i];
+        const struct uses *uses = &search->uses[i];
+        if (is_steered(search, rounds, i) &&
+            (statement->op != PTX_BRANCH || exit_of(search, rounds->loop, i) == NOWHERE))
+            return false;
+        /* As in `head < *tail`, which holds while there is new data. */
+        const bool compares =
+            statement->op == PTX_SETP && (uses->read[1] == result || uses->read[2] == result);
+        if (compares &&
+            changes_in_loop(search, statement->operands[uses->read[1] == result ? 2 : 1],
+                            poll->index))
+            return false;
+        works |= study->effects[i] == EFFECT_STORE ||
+                 (study->effects[i] == EFFECT_LOAD && !ptx_reads_afresh(statement));
+    }
+    return works && !rounds->in_work[result];
+}
+
+static bool sets_own_flag(const struct study *study, const struct wait *wait, struct loop loop)
+{
+    for (size_t i = loop.start; !value_varies(&wait->address) && i <= loop.end; i++)
+        if (study->effects[i] == EFFECT_STORE &&
+            value_equal(&study->values.addresses[i], &wait->address))
+            return true;
+    return false;
+}
+
 /*
- * A thread that waits can go round its loop and get nowhere. One that tests a stop flag cannot.
+ * The work in a loop that tests a stop flag does not wait for that flag. What follows the loop may.
  *
  * Takes:  for (key = first; key < last && !*found; key += step) test(table[key]);
  * Leaves: while (!*done) if (head < *tail) use(queue[head++]);
  */
-static bool tests_stop_flag(const struct search *search, const struct poll *poll,
-                            const struct wait *wait)
+static bool tests_stop_flag(const struct search *search, const struct poll *poll, struct wait *wait)
 {
-    const struct study *study = search->study;
-    const struct loop loop = loop_around(&study->flow, poll->index);
-    const bool *depends = dependents_of(search, search->uses[poll->index].written);
-    const bool *in_work = registers_of_work(search, loop, poll->index);
-    bool *in_address = mem_alloc(study->flow.register_room);
-    mark_sources(search, register_in(search, poll->address), in_address);
-    /* As in do { ... __syncthreads(); } while (*changed), where the block sets its own flag. */
-    bool sets_flag = false;
-    for (size_t i = loop.start; i <= loop.end; i++)
-        sets_flag |= study->effects[i] == EFFECT_STORE && !value_varies(&wait->address) &&
-                     value_equal(&study->values.addresses[i], &wait->address);
-
-    const struct flow_sets idle = flow_sets_new(&study->flow);
-    idle.born[poll->index] = 1;
-    for (size_t i = 0; i < study->flow.count; i++) {
-        const size_t written = search->uses[i].written;
-        const bool inside = i >= loop.start && i <= loop.end;
-        const bool steps = inside && written != NOWHERE && takes_next_item(search, i, loop);
-        if (steps && in_address[written])
-            return false;
-        idle.killed[i] = !inside || (steps && in_work[written] && !depends[written]) ||
-                         (sets_flag && search->statements[i].op == PTX_BARRIER);
-    }
-    flow_spread(&study->flow, &idle);
-    return !idle.before[poll->index];
+    const struct loop loop = loop_around(&search->study->flow, poll->index);
+    const struct rounds rounds = {loop, dependents_of(search, search->uses[poll->index].written),
+                                  registers_of_work(search, loop, poll->index)};
+    if (address_moves(search, poll, loop))
+        return false;
+    /* As in do { ... __syncthreads(); } while (*changed), where the barrier orders the data. */
+    if (sets_own_flag(search->study, wait, loop) && every_round_steps(search, poll, &rounds, true))
+        return true;
+    if (!only_ends_work(search, poll, &rounds) && !every_round_steps(search, poll, &rounds, false))
+        return false;
+    for (size_t i = loop.start; !poll->swaps && i <= loop.end && wait->resumes == NOWHERE; i++)
+        if (search->statements[i].op == PTX_BRANCH && is_steered(search, &rounds, i))
+            wait->resumes = exit_of(search, loop, i);
+    return true;
 }
 
 /* As with a ticket: all lanes read one place, and each waits for a value of its own. */
@@ -291,7 +380,7 @@ static bool waits_for_turn(const struct search *search, const struct wait *wait)
             continue;
         const struct value other = values_operand(
             &study->values, search->statements[i].operands[uses->read[1] == result ? 2 : 1]);
-        if (value_varies(&other) && ptx_has(&search->statements[i], "eq ne"))
+        if (value_varies(&other))
             return true;
     }
     return false;
@@ -397,7 +486,8 @@ static struct wait wait_at(const struct search *search, const struct poll *poll,
                         values_operand(&study->values, poll->address),
                         study_space(study, index),
                         is_bare(study, index),
-                        poll->swaps};
+                        poll->swaps,
+                        .resumes = NOWHERE};
     if (poll->index == index)
         wait.address = study->values.addresses[index];
     const struct mem_mark mark = mem_mark();
@@ -410,18 +500,45 @@ static struct wait wait_at(const struct search *search, const struct poll *poll,
     return wait;
 }
 
+/* As in while ((item = atomicAdd(next, 1)) < count). A semaphore would give its count back. */
+static bool draws_ticket(const struct study *study, size_t index)
+{
+    const struct ptx_statement *statement = &study->function->statements.at[index];
+    if (study->effects[index] != EFFECT_ATOMIC || !ptx_has(statement, "add inc"))
+        return false;
+    for (size_t i = 0; i < study->flow.count; i++)
+        if (study->effects[i] == EFFECT_ATOMIC &&
+            value_equal(&study->values.addresses[i], &study->values.addresses[index]) &&
+            !slice_equal(study->function->statements.at[i].operands[2], statement->operands[2]))
+            return false;
+    return true;
+}
+
+/* As in if (lane == 0) base = atomicAdd(next, 32); item = base + lane; in each round. */
+static bool reads_broadcast(const struct study *study, size_t index)
+{
+    if (study_space(study, index) != SPACE_SHARED)
+        return false;
+    for (size_t i = study->flow.steps[index].loop_start; i < index; i++)
+        if (study->effects[i] == EFFECT_STORE &&
+            value_equal(&study->values.addresses[i], &study->values.addresses[index]))
+            return study->values.lanes[i] != study->values.lanes[index];
+    return false;
+}
+
 static bool steers_loop(const struct search *search, size_t index)
 {
     const size_t result = search->uses[index].written;
     return search->study->flow.steps[index].in_loop &&
            ptx_reads_afresh(&search->statements[index]) && result != NOWHERE &&
-           search->steers[result];
+           search->steers[result] && !draws_ticket(search->study, index) &&
+           !reads_broadcast(search->study, index);
 }
 
 void waits_find(struct study *study)
 {
     const struct search search = search_of(study);
-    for (size_t i = study->flow.count; i-- > 0;)
+    for (size_t i = 0; i < study->flow.count && study->possible_wait == NOWHERE; i++)
         if (steers_loop(&search, i))
             study->possible_wait = i;
     size_t polls = 0;

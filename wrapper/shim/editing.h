@@ -9,6 +9,11 @@
 
 enum { EDITED_FILE_LIMIT = 1 << 30 };
 
+struct original {
+    const char *path;
+    struct text content;
+};
+
 /* It points into itself once begun, so it is never copied. */
 struct editing {
     const struct shim_options *options;
@@ -17,7 +22,8 @@ struct editing {
     struct text source;
     struct edit_tools tools;
     struct edit_subject subject;
-    bool replaced; /* some edit has changed the text */
+    struct LIST(struct original) originals; /* of the files that the guard has changed */
+    bool replaced;                          /* some edit has changed the text */
 };
 
 /* False unless it is a regular file within the limit. */

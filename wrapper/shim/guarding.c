@@ -179,17 +179,20 @@ void guarding_embed_twins(const struct editing *fatbinary)
     }
 }
 
-static bool edit_file(const struct shim_options *options, const char *path, enum edit_input input,
+static bool edit_file(struct editing *host, const char *path, enum edit_input input,
                       const struct words *twins)
 {
-    struct editing editing = {.options = options, .source_path = path};
+    struct editing editing = {.options = host->options, .source_path = path};
     if (!editing_begin(&editing, path, 0))
         return true;
     editing.subject.twins = *twins;
-    return editing_run(&editing, input, path);
+    const bool saved = editing_run(&editing, input, path);
+    if (editing.replaced)
+        LIST_PUSH(&host->originals, (struct original){path, editing.source});
+    return saved;
 }
 
-bool guarding_edit_host_code(const struct editing *host)
+bool guarding_edit_host_code(struct editing *host)
 {
     const char *generated = NULL;
     WORDS_EACH (word, &host->reader.argv)
@@ -200,6 +203,22 @@ bool guarding_edit_host_code(const struct editing *host)
         return true;
     const char *stub = str_format(
         "%s.cudafe1.stub.c", str_slice(generated, strlen(generated) - strlen(GENERATED_SUFFIX)));
-    return edit_file(host->options, generated, READS_GENERATED, &guarding.twins) &&
-           edit_file(host->options, stub, READS_FINAL_STUB, &guarding.twins);
+    return edit_file(host, generated, READS_GENERATED, &guarding.twins) &&
+           edit_file(host, stub, READS_FINAL_STUB, &guarding.twins);
+}
+
+bool guarding_take_back(const struct editing *host, const struct output *output)
+{
+    bool blamed = false;
+    struct output_reader reader = {.output = output};
+    for (const char *line; host->originals.count && !blamed && (line = output_next_line(&reader));)
+        blamed = strstr(line, GUARD_FILE_NAME);
+    if (!blamed || output->released)
+        return false;
+    LIST_EACH (const struct original, original, &host->originals)
+        if (!file_write(original->path, original->content.data, original->content.size, FILE_DATA))
+            return false;
+    journal_finding(host->options->journal,
+                    &(struct finding){FINDING_WITHDRAWN, RULE_GUARD, .words = ""});
+    return true;
 }

@@ -6,62 +6,13 @@
 #include "wrapper/cuda/stage.h"
 #include "wrapper/shim/draft.h"
 #include "wrapper/shim/editing.h"
+#include "wrapper/shim/gcc_command.h"
 #include "wrapper/shim/journal.h"
 #include "wrapper/shim/link_copies.h"
 #include "wrapper/shim/nvrtc_link.h"
 #include "wrapper/shim/run_paths.h"
 
 #include <string.h>
-
-/* What a word of gcc's command line is for, once preprocessing is a step of its own. */
-enum role { ROLE_BOTH, ROLE_PREPROCESS, ROLE_COMPILE, ROLE_SOURCE };
-
-struct part {
-    enum role role;
-    struct words words;
-    const char *language; /* as -x has set it, or NULL */
-};
-
-struct parts LIST(struct part);
-
-static enum role role_of(const char *word, const char *language)
-{
-    static const char *const preprocessor[] = {"-I", "-D", "-U", "-M", "-Wp,", "-i"};
-    for (size_t i = 0; i < COUNT_OF(preprocessor); i++)
-        if (str_starts(word, preprocessor[i]))
-            return ROLE_PREPROCESS;
-    if (*word == '-')
-        return strchr("olLx", word[1]) || str_starts(word, "-Wl,") ||
-                       str_among(word, "-c -S -shared -Xlinker")
-                   ? ROLE_COMPILE
-                   : ROLE_BOTH;
-    if (*word == '@')
-        return ROLE_BOTH;
-    const bool is_source = language ? str_among(language, "c c++")
-                                    : str_among(path_extension(word), ".c .cc .cpp .cxx .C .c++");
-    return is_source ? ROLE_SOURCE : ROLE_COMPILE;
-}
-
-static struct parts parts_of(const struct words *argv)
-{
-    static const char with_value[] =
-        "-o -x -I -D -U -L -l -MF -MT -MQ -include -imacros -isystem -iquote -idirafter -isysroot "
-        "-Xlinker -Xclang -Xassembler -Xpreprocessor --param --sysroot -target -u -z -T -B";
-    struct parts parts = {0};
-    const char *language = NULL;
-    for (size_t i = 1; i < argv->count; i++) {
-        const char *word = argv->at[i];
-        struct part part = {role_of(word, language), WORDS(word), language};
-        if (str_among(word, with_value) && i + 1 < argv->count)
-            words_add(&part.words, argv->at[++i]);
-        if (str_starts(word, "-x")) {
-            language = word[2] ? word + 2 : argv->at[i];
-            language = str_equal(language, "none") ? NULL : language;
-        }
-        LIST_PUSH(&parts, part);
-    }
-    return parts;
-}
 
 struct steps {
     const struct shim_options *options;
@@ -199,7 +150,7 @@ static bool can_compile_apart(const struct words *argv)
 static struct words compile_apart(const struct process *link, const char *scratch,
                                   struct output *output)
 {
-    const struct parts parts = parts_of(&link->argv);
+    const struct parts parts = gcc_command_parts(&link->argv);
     struct words words = WORDS(link->argv.at[0]);
     LIST_EACH (const struct part, source, &parts) {
         if (source->role != ROLE_SOURCE || source->language) {
@@ -249,7 +200,7 @@ static bool needs_two_steps(const struct shim_options *options, const struct wor
 {
     if (!edits_read(&options->edits, READS_HOST_UNIT) || compiles_generated_code(argv))
         return false;
-    const struct parts parts = parts_of(argv);
+    const struct parts parts = gcc_command_parts(argv);
     LIST_EACH (const struct part, part, &parts)
         if (part->role == ROLE_SOURCE && host_edits_read(&options->edits, part->words.at[0]))
             return true;
@@ -323,7 +274,8 @@ struct process_end host_steps_run(const struct shim_options *options, const stru
         edited.argv = nvrtc_link_words(options, &edited, scratch);
     const struct process_end end =
         two_steps ? run_guarded_if_possible(
-                        &(struct steps){options, &edited, parts_of(&edited.argv), scratch}, output)
+                        &(struct steps){options, &edited, gcc_command_parts(&edited.argv), scratch},
+                        output)
                   : process_run(&edited, output);
     (void)file_remove(scratch);
     return end;

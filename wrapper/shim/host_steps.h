@@ -6,7 +6,7 @@
 #include "wrapper/shim/shim_options.h"
 
 /*
- * As process_run(), with the edits that the options calls for. `process` is a stage of nvcc, or
+ * As process_run(), with the edits that the options call for. `process` is a stage of nvcc, or
  * a call of gcc or clang. An edit that cannot be made is left out, so the error that it was to mend
  * stands.
  */

@@ -8,6 +8,7 @@
 #include "wrapper/base/path.h"
 #include "wrapper/base/say.h"
 #include "wrapper/base/system.h"
+#include "wrapper/shim/guarding.h"
 #include "wrapper/shim/journal.h"
 #include "wrapper/shim/stage_edits.h"
 #include "wrapper/shim/stage_run.h"
@@ -57,6 +58,10 @@ static struct process_end run_with_edits(const struct shim_options *options,
         return (struct process_end){.status = 1};
     struct output output = {0};
     struct process_end end = stage_run(options, argv, GATE_SHARED, &output);
+    if (!process_succeeded(&end) && guarding_take_back(&editing, &output)) {
+        output_discard(&output);
+        end = stage_run(options, argv, GATE_SHARED, &output);
+    }
     if (process_succeeded(&end) || end.ending == ENDED_NOT_STARTED ||
         !recover(options, argv, &output, &end))
         output_release(&output);

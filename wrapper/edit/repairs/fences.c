@@ -233,6 +233,15 @@ static bool is_set_by_any_thread(const struct study *study, size_t index)
     return false;
 }
 
+static bool sets_stop_flag(const struct study *study, size_t index)
+{
+    LIST_EACH (const struct wait, wait, &study->waits)
+        if (wait->kind == WAIT_STOP_FLAG &&
+            value_equal(&wait->address, &study->values.addresses[index]))
+            return true;
+    return false;
+}
+
 /* For a reader in another kernel, in another unit or on the host. */
 static bool looks_like_flag(const struct publishing *work, size_t index,
                             const struct waiting *waiting)
@@ -245,7 +254,9 @@ static bool looks_like_flag(const struct publishing *work, size_t index,
         return false;
     /* Nor is a store that a fence always follows, or one more element of the same array. */
     if (!(work->unfenced_exits & work->store_bits[index]) ||
-        !follows_data(work, index, IN_OTHER_ARRAY) || is_set_by_any_thread(study, index))
+        !follows_data(work, index, IN_OTHER_ARRAY))
+        return false;
+    if (waiting->audience != AUDIENCE_HOST && sets_stop_flag(study, index))
         return false;
     if (has_unseen_waiter(work, waiting))
         return true;
@@ -253,7 +264,7 @@ static bool looks_like_flag(const struct publishing *work, size_t index,
     if ((work->handoffs.arrays[index] & work->handoffs.awaited) &&
         waiting->audience != AUDIENCE_HOST)
         return false;
-    if (facts->modern || waiting->audience == AUDIENCE_NONE)
+    if (facts->modern || waiting->audience == AUDIENCE_NONE || is_set_by_any_thread(study, index))
         return false;
     if (!value_varies(&study->values.addresses[index]))
         return facts->old || waiting->audience == AUDIENCE_HOST;
@@ -319,7 +330,7 @@ static void add_waiters(struct edit_subject *subject, const struct study *study,
     const bool hears_others = !handoffs_are_internal(&handoffs);
     bool by_pointer = false;
     LIST_EACH (const struct wait, wait, &study->waits) {
-        if (!counts(subject, wait) || wait->kind == WAIT_LAST_BLOCK)
+        if (!counts(subject, wait) || wait->kind == WAIT_LAST_BLOCK || wait->kind == WAIT_STOP_FLAG)
             continue;
         by_pointer |= wait->address.origin != ORIGIN_SYMBOL;
         if (waiting->waiters.count < MOST_WAITERS)

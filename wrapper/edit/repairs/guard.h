@@ -5,7 +5,7 @@
 #include "wrapper/edit/repairs/repairs.h"
 
 /* Starts pasted text. The flag makes it a system header, which gets no warnings. */
-#define GUARD_LINE_MARKER "\n# 1 \"<nvcc-safe guard>\" 3\n"
+#define GUARD_LINE_MARKER "\n# 1 \"" GUARD_FILE_NAME "\" 3\n"
 /* A unit and its stub may each need report.h, and are compiled as one. */
 #define GUARD_REPORT_ONCE "#ifndef NVCC_SAFE_REPORT\n#define NVCC_SAFE_REPORT\n%s#endif\n"
 #define GUARD_NOTE "made the program report failed launches, and failed calls that it ignores"

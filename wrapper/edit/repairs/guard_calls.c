@@ -6,6 +6,8 @@
  */
 #include "wrapper/edit/repairs/guard.h"
 
+#include "wrapper/base/path.h"
+
 #include <string.h>
 
 enum api { API_NONE, API_RUNTIME, API_DRIVER };
@@ -63,7 +65,7 @@ static bool is_namesake(const struct tokens *tokens, size_t index)
 {
     const size_t start = name_start(tokens, index);
     const struct token *before = start ? &tokens->at[start - 1] : NULL;
-    if (!before || token_among(before, "return else do cudaError_t CUresult"))
+    if (!before || token_among(before, "return else do"))
         return false;
     return before->kind == TOKEN_NAME || token_among(before, ". -> * & >");
 }
@@ -88,11 +90,25 @@ static bool ends_label(const struct tokens *tokens, size_t colon)
     return true;
 }
 
+/* Whether that semicolon is the first in the head of a `for`. */
+static bool is_in_loop_head(const struct tokens *tokens, size_t semicolon)
+{
+    for (size_t i = semicolon; i-- > 0 && !token_among(&tokens->at[i], "; { }");) {
+        if (token_is(&tokens->at[i], "("))
+            return true;
+        if (token_is(&tokens->at[i], ")"))
+            i = opening(tokens, i);
+    }
+    return false;
+}
+
 static bool starts_statement(const struct tokens *tokens, size_t index)
 {
     const struct token *before = index ? &tokens->at[index - 1] : NULL;
-    if (!before || token_among(before, "; { } else do"))
+    if (!before || token_among(before, "{ } else do"))
         return before != NULL;
+    if (token_is(before, ";"))
+        return !is_in_loop_head(tokens, index - 1);
     if (token_is(before, ":"))
         return ends_label(tokens, index - 1);
     const size_t open = token_is(before, ")") ? opening(tokens, index - 1) : 0;
@@ -187,6 +203,23 @@ static bool wrap_calls(const struct tokens *tokens, struct functions *functions,
     return calls_runtime;
 }
 
+/* The project's own code. Without cuda_runtime.h, the source does not know the toolkit's folder. */
+static struct tokens own_tokens(const struct source *source)
+{
+    struct tokens tokens = {0};
+    const char *toolkit = NULL;
+    struct source_reader reader = {.source = source};
+    for (struct token token; (token = source_next(&reader)).kind != TOKEN_END;) {
+        const bool names_status = !toolkit && token_among(&token, "cudaError CUresult");
+        const char *file = names_status ? slice_string(token.place.file) : "";
+        if (str_among(path_name(file), "driver_types.h cuda.h"))
+            toolkit = str_slice(file, (size_t)(path_name(file) - file));
+        if (!toolkit || !*toolkit || !slice_starts(token.place.file, toolkit))
+            LIST_PUSH(&tokens, token);
+    }
+    return tokens;
+}
+
 static void guard_calls(struct edit_subject *subject, enum edit_input input,
                         struct results *results)
 {
@@ -197,13 +230,10 @@ static void guard_calls(struct edit_subject *subject, enum edit_input input,
     struct functions functions = {0};
     add_declared(&functions, subject->source.text, "cudaError_t", API_RUNTIME);
     add_declared(&functions, subject->source.text, "CUresult", API_DRIVER);
-    struct tokens tokens = {0};
-    struct source_reader reader = {.source = &subject->source};
-    for (struct token token; (token = source_next(&reader)).kind != TOKEN_END;) {
-        LIST_PUSH(&tokens, token);
-        if (may_be_of_cuda(&token) && is_namesake(&tokens, tokens.count - 1))
-            *api_of(&functions, &token) = API_NONE;
-    }
+    const struct tokens tokens = own_tokens(&subject->source);
+    for (size_t i = 0; i < tokens.count; i++)
+        if (may_be_of_cuda(&tokens.at[i]) && is_namesake(&tokens, i))
+            *api_of(&functions, &tokens.at[i]) = API_NONE;
 
     const size_t earlier = results->replacements.count;
     const bool calls_runtime = wrap_calls(&tokens, &functions, results);

@@ -7,36 +7,61 @@
  */
 #include "wrapper/edit/repairs/repairs.h"
 
-#include <string.h>
-
-/* At most it traps, or prints that it was compiled for the wrong GPU. */
-static bool does_no_work(const struct ptx_function *function)
+/* Whether it writes anything, or calls what is not in the unit. A trap or a message is no work. */
+static bool works_by_itself(struct calls *calls, const struct ptx_function *function)
 {
-    if (!function->is_kernel || ptx_is_library_code(function))
-        return false;
     LIST_EACH (const struct ptx_statement, statement, &function->statements) {
         const bool writes = statement->op == PTX_ST || statement->op == PTX_ATOM;
         if ((writes && !(statement->traits & (PTX_PRIVATE | PTX_SHARED))) ||
-            statement->op == PTX_SUST || (statement->op == PTX_CALL && !calls_print(statement)))
-            return false;
-    }
-    return true;
-}
-
-static bool has_idle_kernel(const struct ptx_module *module)
-{
-    LIST_EACH (const struct ptx_function, function, &module->functions)
-        if (does_no_work(function))
+            statement->op == PTX_SUST)
             return true;
+        if (statement->op == PTX_CALL && !calls_print(statement) &&
+            calls_find(calls, callee_of(statement)) == NOWHERE)
+            return true;
+    }
     return false;
 }
 
-static bool mentions_arch(struct edit_subject *subject)
+static bool has_idle_kernel(struct edit_subject *subject)
+{
+    const struct ptx_module *module = &subject->module;
+    struct calls calls = calls_of(module);
+    struct spot *works = mem_alloc(module->functions.count * sizeof *works);
+    for (size_t i = 0; i < module->functions.count; i++)
+        if (works_by_itself(&calls, &module->functions.at[i]))
+            works[i].function = &module->functions.at[i];
+    calls_spread(&calls, works);
+    for (size_t i = 0; i < module->functions.count; i++) {
+        const struct ptx_function *function = &module->functions.at[i];
+        if (function->is_kernel && !works[i].function && !ptx_is_library_code(function))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the architecture decides anything where no #if shows it: in a macro, or in C++. */
+static bool hides_arch_test(const struct text *written)
+{
+    struct lexer lexer =
+        lexer_start((struct slice){written->data, written->size}, (struct place){0});
+    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
+        struct lexer within = lexer_within(&token);
+        const struct token keyword = token.kind == TOKEN_DIRECTIVE ? lexer_next(&within) : token;
+        if (token.kind != TOKEN_LITERAL && !token_among(&keyword, "if ifdef ifndef elif") &&
+            (slice_contains(token.text, "__CUDA_ARCH__") ||
+             slice_contains(token.text, "NV_PROVIDES_SM") ||
+             slice_contains(token.text, "NV_IS_EXACTLY_SM")))
+            return true;
+    }
+    return false;
+}
+
+static bool has_hidden_arch_test(struct edit_subject *subject)
 {
     const struct words files = source_own_files(&subject->source);
     WORDS_EACH (file, &files) {
         const struct text written = subject->tools->read_file(*file);
-        if (strstr(text_string(&written), "__CUDA_ARCH__"))
+        if (written.size && hides_arch_test(&written))
             return true;
     }
     return false;
@@ -68,7 +93,7 @@ static void ask_for(int arch, struct place place, struct results *results)
 static void examine(struct edit_subject *subject, struct derivation derivation,
                     struct results *results)
 {
-    const bool idle = has_idle_kernel(&subject->module);
+    const bool idle = has_idle_kernel(subject);
     const struct ladders *ladders = subject_ladders(subject);
     LIST_EACH (const struct ladder, ladder, ladders) {
         const int arch = first_with_code(ladder, derivation, idle);
@@ -78,7 +103,7 @@ static void examine(struct edit_subject *subject, struct derivation derivation,
         }
     }
     /* The test is behind a macro or in C++, so only a compile for the GPU can tell. */
-    if (idle && !ladders->count && subject->facts->has_wanted_gpu && mentions_arch(subject))
+    if (idle && subject->facts->has_wanted_gpu && has_hidden_arch_test(subject))
         ask_for(derivation.gpu, subject_unit(subject), results);
 }
 

@@ -41,12 +41,13 @@ static const uint64_t *after_waits(const struct reader *reader)
     const struct flow_sets sets = flow_sets_new(&study->flow);
     for (size_t i = 0; i < study->flow.count; i++) {
         /* A fence for the block alone says that the other thread shares this L1. */
-        sets.killed[i] =
-            study->effects[i] == EFFECT_FENCE || study->effects[i] == EFFECT_BLOCK_FENCE;
+        if (study->effects[i] == EFFECT_FENCE || study->effects[i] == EFFECT_BLOCK_FENCE)
+            sets.killed[i] = UINT64_MAX;
         sets.born[i] = calls_waiter(reader, i);
     }
     LIST_EACH (const struct wait, wait, &study->waits)
-        sets.born[wait->index] |= counts(study, wait);
+        if (counts(study, wait))
+            wait_start_flow(study, wait, &sets, 1);
     flow_spread(&study->flow, &sets);
     return sets.before;
 }
@@ -153,9 +154,10 @@ static void refresh_loads(struct reader *reader, struct results *results)
     }
     if (!loads.count)
         return;
-    /* With -G a swap is a call, whose result is no read that a fence could follow. */
+    /* A stop flag is read in every round. With -G a swap is a call, which no fence can follow. */
     LIST_EACH (const struct wait, wait, &study->waits)
-        many &= ptx_reads_afresh(&study->function->statements.at[wait->index]);
+        many &= wait->kind != WAIT_STOP_FLAG &&
+                ptx_reads_afresh(&study->function->statements.at[wait->index]);
     if (many)
         fence_waits(reader, results);
     for (size_t i = 0; !many && i < loads.count; i++)

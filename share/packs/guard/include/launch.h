@@ -39,7 +39,7 @@ static inline int nvcc_safe_largest_block(nvcc_safe_kernel &kernel, const void *
 static inline const void *nvcc_safe_twin_for(nvcc_safe_kernel &kernel, const void *function,
                                              const ::dim3 &block, size_t shared)
 {
-    const long long threads = 1LL * block.x * block.y * block.z;
+    const int threads = int(block.x * block.y * block.z);
     /* No thread has more than 255 registers, with which a block of 256 fits. */
     if (!kernel.twin_count || threads <= 256 || threads > 1024 ||
         threads <= nvcc_safe_largest_block(kernel, function))
@@ -49,8 +49,11 @@ static inline const void *nvcc_safe_twin_for(nvcc_safe_kernel &kernel, const voi
         return 0;
     for (int i = 0; i < kernel.twin_count; i++) {
         const void *twin = kernel.twins + i;
-        if (::cudaFuncGetAttributes(&twins, twin) != cudaSuccess)
-            return 0;
+        /* The code for this GPU may lack a twin that another GPU's has. */
+        if (::cudaFuncGetAttributes(&twins, twin) != cudaSuccess) {
+            (void)::cudaGetLastError();
+            continue;
+        }
         if (threads > twins.maxThreadsPerBlock)
             continue;
         /* The program may have allowed the kernel more shared memory than the default. */
@@ -66,15 +69,16 @@ static inline const void *nvcc_safe_twin_for(nvcc_safe_kernel &kernel, const voi
 static inline const char *nvcc_safe_launch_cause(::cudaError_t status, const ::dim3 &grid,
                                                  const ::dim3 &block, size_t shared)
 {
-    const double threads = 1.0 * block.x * block.y * block.z;
+    const bool too_long = block.x > 1024 || block.y > 1024 || block.z > 64;
+    const unsigned threads = too_long ? ~0U : block.x * block.y * block.z;
     if (status == cudaErrorLaunchOutOfResources)
         return "The kernel has too many registers for this block: give it __launch_bounds__, or "
                "build with -maxrregcount=64";
     if (status != cudaErrorInvalidValue && status != cudaErrorInvalidConfiguration)
         return 0;
-    if (threads < 1)
+    if (!threads)
         return "The block has no threads: the code that sizes it may not know this GPU";
-    if (threads > 1024 || block.z > 64)
+    if (threads > 1024)
         return "A block has at most 1024 threads, and 64 in z: the code that sizes it may not know "
                "this GPU";
     if (!grid.x || !grid.y || !grid.z)

@@ -206,6 +206,8 @@ static bool mark_waits_in(struct statement *function, struct statement *end, boo
 /* Sets `waits` in the statements of such loops. Returns whether there are any. */
 static bool mark_waits(const struct statements *list)
 {
+    if (!list->count)
+        return false;
     const bool calls_may_poll = some_callee_may_poll(list);
     bool found = false;
     size_t start = 0;
