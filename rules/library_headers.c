@@ -2,10 +2,7 @@
 
 #include "wrapper/base/file.h"
 #include "wrapper/base/path.h"
-#include "wrapper/cuda/quoting.h"
-#include "wrapper/syntax/lexer.h"
-
-#include <string.h>
+#include "wrapper/syntax/directives.h"
 
 enum { HEADER_LIMIT = 32, SIZE_LIMIT = 16 << 20, ALIAS_LIMIT = 4 };
 
@@ -19,13 +16,11 @@ const char *header_find(const struct words *folders, const char *name)
     return NULL;
 }
 
-static const char *find_included(const struct words *folders, const char *from, const char *written)
+static const char *find_included(const struct words *folders, const char *from, struct slice header)
 {
-    if (*written != '"' && *written != '<')
-        return NULL;
-    const char *name = str_slice(written + 1, strcspn(written + 1, "\">\r\n"));
+    const char *name = header_name(header);
     const struct words beside = WORDS(path_parent(from));
-    const char *path = *written == '"' ? header_find(&beside, name) : NULL;
+    const char *path = *header.at == '"' ? header_find(&beside, name) : NULL;
     return path ? path : header_find(folders, name);
 }
 
@@ -36,23 +31,20 @@ static const char *search(const struct words *folders, struct words *headers, co
     struct text content = {0};
     if (!file_read(path, SIZE_LIMIT, &content))
         return NULL;
-    struct lexer lexer =
-        lexer_start(slice_of(without_utf8_mark(text_string(&content))), (struct place){0});
+    struct lexer lexer = lexer_of(&content);
     for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
         if (token.kind != TOKEN_DIRECTIVE)
             continue;
-        struct lexer within = lexer_within(&token);
-        const struct token directive = lexer_next(&within);
-        const struct token operand = lexer_next(&within);
-        if (token_is(&directive, "define") && token_is(&operand, macro)) {
-            struct token value = lexer_next(&within);
+        struct macro defined = directive_macro(&token);
+        if (token_is(&defined.name, macro)) {
+            struct token value = lexer_next(&defined.body);
             while (token_is(&value, "("))
-                value = lexer_next(&within);
-            return value.kind == TOKEN_END ? "" : slice_string(value.text);
+                value = lexer_next(&defined.body);
+            return slice_string(value.text);
         }
-        const bool follows = token_is(&directive, "include") && operand.kind != TOKEN_END &&
-                             headers->count < HEADER_LIMIT;
-        const char *included = follows ? find_included(folders, path, operand.text.at) : NULL;
+        const struct slice header = directive_header(&token);
+        const bool follows = header.size && headers->count < HEADER_LIMIT;
+        const char *included = follows ? find_included(folders, path, header) : NULL;
         if (included)
             (void)words_add_once(headers, included);
     }

@@ -4,14 +4,11 @@
 #include "wrapper/base/file.h"
 #include "wrapper/base/path.h"
 #include "wrapper/cuda/quoting.h"
-#include "wrapper/syntax/lexer.h"
+#include "wrapper/syntax/conditionals.h"
 
 #include <string.h>
 
 enum { SIZE_LIMIT = 16 << 20, DEPTH_LIMIT = 64 };
-
-/* Whether something is compiled. What lies inside another is the lesser of the two. */
-enum certainty { NEVER, PERHAPS, SURELY };
 
 struct macro_body {
     struct token directive;
@@ -22,10 +19,6 @@ struct name_facts {
     enum certainty defined;
     bool used;
     struct LIST(struct macro_body) bodies; /* those that wait for its first use */
-};
-
-struct branch {
-    enum certainty outer, taken;
 };
 
 struct reading {
@@ -39,35 +32,24 @@ struct reading {
 };
 
 struct file_reading {
+    struct own_source *source;
     const char *path;
     const char *text;
     char *code;
     struct lexer lexer;
-    enum certainty certainty;
-    struct LIST(struct branch) branches;
+    struct conditionals conditionals;
+    enum certainty included; /* the file as a whole */
 };
 
-static enum certainty lesser(enum certainty a, enum certainty b)
+static enum certainty certainty_here(const struct file_reading *file)
 {
-    return a < b ? a : b;
-}
-
-static enum certainty greater(enum certainty a, enum certainty b)
-{
-    return a > b ? a : b;
-}
-
-static enum certainty opposite(enum certainty certainty)
-{
-    return (enum certainty)(SURELY - certainty);
+    return certainty_lesser(file->included, conditionals_certainty(&file->conditionals));
 }
 
 /* Valid until the next call. */
 static struct name_facts *facts_of(struct own_source *source, struct slice name)
 {
-    char string[128] = "";
-    memcpy(string, name.at, name.size < sizeof string ? name.size : sizeof string - 1);
-    const size_t number = map_number(&source->names, 0, string);
+    const size_t number = slice_map_number(&source->names, 0, name);
     if (number == source->facts.count)
         LIST_PUSH(&source->facts, (struct name_facts){0});
     return &source->facts.at[number];
@@ -105,85 +87,51 @@ static void keep_wanted_bodies(struct reading *reading)
     }
 }
 
-static struct tokens words_in(const struct token *directive)
+/*
+ * Whether the next line defines the name, and gives it no meaning.
+ *
+ * Takes:  #define KERNELS_H after #ifndef KERNELS_H
+ * Leaves: #define BLOCK 256 after #ifndef BLOCK
+ */
+static bool is_guard(struct lexer ahead, const struct token *name)
 {
-    enum { ENOUGH = 8 };
-    struct tokens words = {0};
-    struct lexer lexer = lexer_within(directive);
-    for (struct token word; words.count < ENOUGH && (word = lexer_next(&lexer)).kind != TOKEN_END;)
-        if (!token_among(&word, "( )"))
-            LIST_PUSH(&words, word);
-    return words;
-}
-
-/* `#ifndef NAME` is followed by a `#define NAME` that gives it no meaning. */
-static bool is_guard(const struct file_reading *file, const struct token *name)
-{
-    struct lexer ahead = file->lexer;
     const struct token next = lexer_next(&ahead);
-    const struct tokens words = next.kind == TOKEN_DIRECTIVE ? words_in(&next) : (struct tokens){0};
-    return words.count >= 2 && token_is(&words.at[0], "define") &&
-           slice_equal(words.at[1].text, name->text) &&
-           (words.count == 2 || token_is(&words.at[2], "1"));
+    struct macro macro = directive_macro(&next);
+    if (!slice_equal(macro.name.text, name->text))
+        return false;
+    for (struct token value; (value = lexer_next(&macro.body)).kind != TOKEN_END;)
+        if (!token_among(&value, "( ) 1"))
+            return false;
+    return true;
 }
 
-/* A library or the compiler may define any name, so only a definition is sure. */
-static enum certainty condition_of(struct reading *reading, const struct file_reading *file,
-                                   const struct tokens *words)
+/* A library or the compiler may define any name but a guard's, so only a definition is sure. */
+static struct macro_state look_up(void *context, const struct token *name)
 {
-    const struct token *last = &words->at[words->count - 1];
-    if (words->count == 2 && token_among(last, "0 1"))
-        return token_is(last, "1") ? SURELY : NEVER;
-    const bool has_not = words->count == 4 && token_is(&words->at[1], "!");
-    const bool asks = words->count == 2
-                          ? token_among(&words->at[0], "ifdef ifndef")
-                          : words->count == 3u + has_not && token_is(last - 1, "defined");
-    if (!asks)
-        return PERHAPS;
-    const bool negated = has_not || token_is(&words->at[0], "ifndef");
-    if (facts_of(&reading->source, last->text)->defined == SURELY)
-        return negated ? NEVER : SURELY;
-    return negated && is_guard(file, last) ? SURELY : PERHAPS;
+    const struct file_reading *file = context;
+    if (facts_of(file->source, name->text)->defined == SURELY)
+        return (struct macro_state){.defined = SURELY};
+    return (struct macro_state){.defined = is_guard(file->lexer, name) ? NEVER : PERHAPS};
 }
 
-static void follow_branch(struct reading *reading, struct file_reading *file,
-                          const struct tokens *words)
+static void note_macro(struct reading *reading, struct macro_body body, enum certainty certainty)
 {
-    const struct token *name = &words->at[0];
-    if (slice_starts(name->text, "if"))
-        LIST_PUSH(&file->branches, (struct branch){file->certainty, NEVER});
-    if (!file->branches.count)
-        return;
-    struct branch *branch = &file->branches.at[file->branches.count - 1];
-    if (token_is(name, "endif")) {
-        file->certainty = branch->outer;
-        file->branches.count--;
-        return;
-    }
-    const enum certainty holds =
-        token_is(name, "else") ? SURELY : condition_of(reading, file, words);
-    file->certainty = lesser(branch->outer, lesser(holds, opposite(branch->taken)));
-    branch->taken = greater(branch->taken, holds);
-}
-
-static void note_macro(struct reading *reading, const struct file_reading *file,
-                       const struct token *name, struct macro_body body)
-{
-    struct name_facts *facts = facts_of(&reading->source, name->text);
-    facts->defined = greater(facts->defined, file->certainty);
-    if (file->certainty == SURELY && facts->used)
+    struct name_facts *facts =
+        facts_of(&reading->source, directive_macro(&body.directive).name.text);
+    facts->defined = certainty_greater(facts->defined, certainty);
+    if (certainty == SURELY && facts->used)
         LIST_PUSH(&reading->wanted, body);
-    else if (file->certainty == SURELY)
+    else if (certainty == SURELY)
         LIST_PUSH(&facts->bodies, body);
 }
 
 /* NULL for a header that is missing or foreign. */
-static const char *find_own(struct reading *reading, const char *from, const char *written)
+static const char *find_own(struct reading *reading, const char *from, struct slice header)
 {
     const struct source_request *request = reading->request;
-    const char *name = str_slice(written + 1, strcspn(written + 1, "\">\r\n"));
+    const char *name = header_name(header);
     const struct words beside = WORDS(path_parent(from));
-    const char *path = *written == '"' ? header_find(&beside, name) : NULL;
+    const char *path = *header.at == '"' ? header_find(&beside, name) : NULL;
     for (size_t i = 0; !path && i < request->include_path.count; i++) {
         const char **folder = &request->include_path.at[i];
         path = header_find(&(struct words){folder, 1, 1}, name);
@@ -197,26 +145,24 @@ static const char *find_own(struct reading *reading, const char *from, const cha
 }
 
 /* Returns the header that is to be read next, or NULL. */
-static const char *read_directive(struct reading *reading, struct file_reading *file,
-                                  const struct token *directive)
+static const char *read_token(struct reading *reading, struct file_reading *file,
+                              const struct token *token)
 {
-    const struct tokens words = words_in(directive);
-    char *copy = file->code + (directive->text.at - file->text);
-    if (words.count &&
-        token_among(&words.at[0], "if ifdef ifndef elif elifdef elifndef else endif"))
-        follow_branch(reading, file, &words);
-    if (words.count < 2 || file->certainty == NEVER)
+    const enum directive_kind kind = conditionals_follow(&file->conditionals, token);
+    const enum certainty certainty = certainty_here(file);
+    char *copy = file->code + (token->text.at - file->text);
+    if (kind == DIRECTIVE_NONE && certainty == SURELY)
+        keep_token(reading, token, copy);
+    if (kind == DIRECTIVE_NONE || certainty == NEVER)
         return NULL;
-    if (token_is(&words.at[0], "define"))
-        note_macro(reading, file, &words.at[1], (struct macro_body){*directive, copy});
-    const char *written = words.at[1].text.at;
-    if (!token_is(&words.at[0], "include") || (*written != '<' && *written != '"'))
+    if (kind == DIRECTIVE_DEFINE)
+        note_macro(reading, (struct macro_body){*token, copy}, certainty);
+    const struct slice header = directive_header(token);
+    if (!header.size)
         return NULL;
-    const size_t size =
-        (size_t)(written - directive->text.at) + strcspn(written + 1, "\">\r\n") + 2;
-    if (file->certainty == SURELY && size <= directive->text.size)
-        memcpy(copy, directive->text.at, size);
-    return find_own(reading, file->path, written);
+    if (certainty == SURELY)
+        memcpy(copy, token->text.at, slice_spanning(token->text, header).size);
+    return find_own(reading, file->path, header);
 }
 
 /* A file is read again only when it has become surer that it is compiled. */
@@ -227,7 +173,7 @@ static bool is_news(struct reading *reading, const char *path, enum certainty ce
     if (number == reading->visits.count)
         LIST_PUSH(&reading->visits, NEVER);
     const enum certainty before = reading->visits.at[number];
-    reading->visits.at[number] = greater(before, certainty);
+    reading->visits.at[number] = certainty_greater(before, certainty);
     return certainty > before;
 }
 
@@ -241,11 +187,13 @@ static void read_file(struct reading *reading, const char *path, enum certainty 
         !file_read(path, SIZE_LIMIT, &content))
         return;
     const struct slice text = slice_of(without_utf8_mark(text_string(&content)));
-    struct file_reading file = {.path = path,
+    struct file_reading file = {.source = &reading->source,
+                                .path = path,
                                 .text = text.at,
                                 .code = mem_string(text.size),
                                 .lexer = lexer_start(text, (struct place){.line = 1}),
-                                .certainty = certainty};
+                                .included = certainty};
+    file.conditionals.known = (struct known_macros){look_up, &file};
     for (size_t i = 0; i < text.size; i++)
         file.code[i] = text.at[i] == '\n' ? '\n' : ' ';
     file.code[text.size] = '\0';
@@ -253,13 +201,9 @@ static void read_file(struct reading *reading, const char *path, enum certainty 
     reading->bytes += text.size;
     reading->depth++;
     for (struct token token; (token = lexer_next(&file.lexer)).kind != TOKEN_END;) {
-        const char *header = NULL;
-        if (token.kind == TOKEN_DIRECTIVE)
-            header = read_directive(reading, &file, &token);
-        else if (file.certainty == SURELY)
-            keep_token(reading, &token, file.code + (token.text.at - text.at));
+        const char *header = read_token(reading, &file, &token);
         if (header)
-            read_file(reading, header, file.certainty);
+            read_file(reading, header, certainty_here(&file));
     }
     reading->depth--;
 }

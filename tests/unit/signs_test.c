@@ -1,3 +1,4 @@
+#include "rules/foreseen_errors.h"
 #include "tests/unit/check.h"
 #include "wrapper/edit/signs.h"
 
@@ -20,7 +21,8 @@ static const char *errors_for(const char *list, const char *code)
     const struct signs given = signs_of(list);
     struct signs signs = {0};
     signs_add_unless_excepted(&signs, &given, &source);
-    const struct text errors = signs_sure_errors(&signs, &source);
+    const struct sure_errors sure = signs_sure_errors(&signs, &source);
+    const struct text errors = foreseen_errors_print(&sure);
     return text_string(&errors);
 }
 

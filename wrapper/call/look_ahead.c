@@ -1,5 +1,6 @@
 #include "wrapper/call/look_ahead.h"
 
+#include "rules/foreseen_errors.h"
 #include "rules/foresight.h"
 #include "wrapper/base/file.h"
 #include "wrapper/base/helper.h"
@@ -131,7 +132,8 @@ static void read_signs(struct call *call, struct plan *plan, const struct rule_l
     struct signs signs = {0};
     LIST_EACH (const struct rule *const, rule, rules)
         signs_add_unless_excepted(&signs, &(*rule)->signs, source);
-    const struct text errors = signs_sure_errors(&signs, source);
+    const struct sure_errors sure = signs_sure_errors(&signs, source);
+    const struct text errors = foreseen_errors_print(&sure);
     struct output output = {.captured = true};
     output_add(&output, STREAM_ERR, text_string(&errors), errors.size);
     if (!output.truncated)

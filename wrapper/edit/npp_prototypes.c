@@ -6,38 +6,74 @@ bool npp_is_name(const struct token *token)
            (slice_starts(token->text, "nppi") || slice_starts(token->text, "npps"));
 }
 
-static struct npp_prototype with_parameters(const struct tokens *parameters)
+/* NPP has thousands, so their parameters are read only on demand. */
+struct npp_declaration {
+    struct slice text; /* from the name to the end of the parameters */
+    const char *end;
+    bool is_defined;
+};
+
+static struct npp_declaration *declaration_of(struct npp_prototypes *all, struct slice name)
 {
-    struct npp_prototype prototype = {0};
-    struct words words = {0};
-    const char *name = "";
-    for (size_t i = 0; i < parameters->count; i++) {
-        const struct token *token = &parameters->at[i];
-        if (!token_is(token, ","))
-            words_add(&words, slice_string(token->text));
-        if (token->kind == TOKEN_NAME && (i == 0 || !token_is(&token[-1], "[")))
-            name = slice_string(token->text);
-        if (token_is(token, ",") || i + 1 == parameters->count) {
-            words_add(&prototype.declarations, words_join(&words, " "));
-            words_add(&prototype.names, name);
-            words = (struct words){0};
-        }
-    }
-    return prototype;
+    const size_t number = slice_map_number(&all->names, 0, name);
+    if (number == all->list.count)
+        LIST_PUSH(&all->list, (struct npp_declaration){.text = slice_start(name)});
+    return &all->list.at[number];
 }
 
-struct npp_prototype npp_prototype_read(struct lexer lexer)
+static void add_declaration(struct npp_prototypes *all, const struct token *name,
+                            struct lexer *lexer)
 {
-    struct tokens parameters = {0};
-    struct token token = lexer_next(&lexer);
-    if (!token_is(&token, "("))
-        return (struct npp_prototype){0};
-    while ((token = lexer_next(&lexer)).kind != TOKEN_END && !token_among(&token, "( )"))
-        if (token.kind != TOKEN_DIRECTIVE)
-            LIST_PUSH(&parameters, token);
-    struct npp_prototype prototype = with_parameters(&parameters);
-    token = lexer_next(&lexer);
-    prototype.end = token_is(&token, ";") ? slice_end(token.text).at : NULL;
+    struct token last = *name;
+    if (lexer_is_at(*lexer, "("))
+        while (last.kind != TOKEN_END && !token_is(&last, ")"))
+            last = lexer_next_code(lexer);
+    const struct token after = lexer_next_code(lexer);
+    const bool is_prototype = token_is(&last, ")") && token_is(&after, ";");
+    struct npp_declaration *declaration = declaration_of(all, name->text);
+    declaration->is_defined |= !is_prototype;
+    if (declaration->text.size)
+        return;
+    declaration->text = slice_spanning(name->text, last.text);
+    declaration->end = is_prototype ? slice_end(after.text).at : NULL;
+}
+
+/*
+ * Takes:  NppStatus nppsSum_32f(const Npp32f *pSrc, int nLength, Npp32f *pSum, Npp8u *pBuffer);
+ * Leaves: NppStatus status = nppsSum_32f(values, count, sum, buffer);
+ */
+struct npp_prototypes npp_prototypes_read(const struct text *unit)
+{
+    struct npp_prototypes all = {0};
+    struct lexer lexer = lexer_of(unit);
+    bool after_type = false;
+    for (struct token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
+        if (after_type && npp_is_name(&token))
+            add_declaration(&all, &token, &lexer);
+        after_type = token_is(&token, "NppStatus");
+    }
+    return all;
+}
+
+static const char *parameter_name(struct tokens parameter)
+{
+    struct slice name = slice_of("");
+    LIST_EACH (const struct token, token, &parameter)
+        if (token->kind == TOKEN_NAME && !token_is(token - 1, "["))
+            name = token->text;
+    return slice_string(name);
+}
+
+struct npp_prototype npp_prototype_find(struct npp_prototypes *all, const char *name)
+{
+    const struct npp_declaration *found = declaration_of(all, slice_of(name));
+    const struct tokens tokens = tokens_read(lexer_start(found->text, (struct place){0}));
+    struct npp_prototype prototype = {.end = found->end, .is_defined = found->is_defined};
+    for (struct tokens parameter;
+         (parameter = tokens_argument(&tokens, 0, prototype.names.count)).count;) {
+        words_add(&prototype.declarations, tokens_join(parameter));
+        words_add(&prototype.names, parameter_name(parameter));
+    }
     return prototype;
 }
 

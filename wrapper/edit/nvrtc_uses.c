@@ -24,29 +24,32 @@ static const char *dead_target(struct slice string, int lowest, bool has_bare_op
     return value || has_bare_option || code.kind == CODE_PTX ? code_name(code) : NULL;
 }
 
-/* Code that has the newer forms too chooses between them by itself. */
+/*
+ * Code that has the newer forms too chooses between them by itself.
+ *
+ * Takes:  "sum += __shfl_down(sum, 1);"
+ * Leaves: "sum += __shfl_down_sync(~0u, sum, 1);"
+ */
 static struct token old_intrinsic(struct slice code, struct place place)
 {
-    struct token found = {0};
-    struct token before = {0};
-    struct token earlier = {0};
+    if (!slice_contains(code, "__") || !slice_contains(code, "("))
+        return (struct token){0};
+    const struct tokens tokens = tokens_read(lexer_start(code, place));
+    if (tokens_have(tokens, "__shfl_sync __shfl_up_sync __shfl_down_sync __shfl_xor_sync "
+                            "__any_sync __all_sync __ballot_sync"))
+        return (struct token){0};
     /* The votes had names without underscores too, which mean that only in a kernel's source. */
     const bool is_kernel = slice_contains(code, "__global__");
-    struct lexer lexer = lexer_start(code, place);
-    const bool may = slice_contains(code, "__") && slice_contains(code, "(");
-    for (struct token token; may && (token = lexer_next(&lexer)).kind != TOKEN_END;
-         earlier = before, before = token) {
-        if (token_among(&token, "__shfl_sync __shfl_up_sync __shfl_down_sync __shfl_xor_sync "
-                                "__any_sync __all_sync __ballot_sync"))
-            return (struct token){0};
-        if (!found.text.size && token_is(&token, "(") &&
-            token_among(&before, "__shfl __shfl_up __shfl_down __shfl_xor __any __all __ballot"))
-            found = before;
-        if (!found.text.size && is_kernel && token_is(&token, "(") &&
-            token_among(&before, "any all ballot") && token_among(&earlier, "= ( ! return"))
-            found = before;
+    LIST_EACH (const struct token, token, &tokens) {
+        if (!token_has_arguments(token))
+            continue;
+        const bool is_early_vote = is_kernel && token_among(token, "any all ballot") &&
+                                   token_among(token - 1, "= ( ! return");
+        if (is_early_vote ||
+            token_among(token, "__shfl __shfl_up __shfl_down __shfl_xor __any __all __ballot"))
+            return *token;
     }
-    return found;
+    return (struct token){0};
 }
 
 static struct finding use_in(struct slice string, int lowest, bool has_bare_option,
@@ -59,12 +62,14 @@ static struct finding use_in(struct slice string, int lowest, bool has_bare_opti
     const char *target = slice_contains(string, "ute_") || slice_contains(string, "sm_")
                              ? dead_target(string, lowest, has_bare_option)
                              : NULL;
+    /* An object has a great many strings, and the tokens of each are needed only once. */
+    const struct mem_mark mark = mem_mark();
     struct token intrinsic = old_intrinsic(string, (struct place){0});
+    mem_release(mark);
     if (string.size < LONGEST_PATH && slice_contains(string, ".cu") &&
         str_among(path_extension(slice_string(string)), ".cu .cuh")) {
         const struct text file = read_file(slice_string(string));
-        intrinsic =
-            old_intrinsic((struct slice){text_string(&file), file.size}, (struct place){string, 1});
+        intrinsic = old_intrinsic(slice_of_text(&file), (struct place){string, 1});
     }
     if (target)
         finding.words = str_format("the program may ask NVRTC for %s", target);
@@ -87,7 +92,7 @@ static struct slice take_string(const char **at, const char *end)
 struct finding nvrtc_old_use(const struct text *object, int lowest,
                              struct text (*read_file)(const char *path))
 {
-    const struct slice whole = {text_string(object), object->size};
+    const struct slice whole = slice_of_text(object);
     struct finding finding = {0};
     const char *end = slice_contains(whole, "nvrtcCompileProgram") ? slice_end(whole).at : whole.at;
     bool has_bare_option = false;
@@ -101,8 +106,7 @@ struct finding nvrtc_old_use(const struct text *object, int lowest,
 struct text nvrtc_strings_of(const struct text *source)
 {
     struct text strings = {0};
-    struct lexer lexer =
-        lexer_start((struct slice){text_string(source), source->size}, (struct place){.line = 1});
+    struct lexer lexer = lexer_of(source);
     for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
         const size_t prefix = token.kind == TOKEN_LITERAL ? strcspn(token.text.at, "\"'") + 1 : 0;
         if (prefix && prefix < token.text.size)

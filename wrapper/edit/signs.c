@@ -1,6 +1,6 @@
 #include "wrapper/edit/signs.h"
 
-#include "wrapper/base/map.h"
+#include "wrapper/edit/driver_properties.h"
 #include "wrapper/syntax/namespaces.h"
 
 #include <string.h>
@@ -61,14 +61,6 @@ void signs_add_unless_excepted(struct signs *all, const struct signs *more,
             LIST_PUSH(all, *sign);
 }
 
-static struct token next_token(struct lexer *lexer)
-{
-    struct token token = lexer_next(lexer);
-    while (token.kind == TOKEN_DIRECTIVE)
-        token = lexer_next(lexer);
-    return token;
-}
-
 /*
  * After an opening parenthesis: how many items it has before any default or ellipsis. 0 if that
  * cannot be told, as where a comma may lie between template arguments.
@@ -78,7 +70,7 @@ static size_t required_items(struct lexer lexer)
     size_t commas = 0;
     int depth = 1;
     for (size_t i = 0; i < LONGEST_CALL; i++) {
-        const struct token token = next_token(&lexer);
+        const struct token token = lexer_next_code(&lexer);
         if (!(depth += token_nesting(&token)))
             return commas + 1;
         const bool ellipsis = token_is(&token, ".") && lexer.next < lexer.end && *lexer.next == '.';
@@ -100,7 +92,7 @@ static const char *key_of(const struct sign *sign)
 /* Whether what follows the key has the sign's shape. `*name` is then the name that is missing. */
 static bool has_shape(const struct sign *sign, struct lexer after, struct slice *name)
 {
-    const struct token next = next_token(&after);
+    const struct token next = lexer_next_code(&after);
     *name = slice_of(sign->name);
     switch (sign->form) {
     case SIGN_CALL:
@@ -110,7 +102,7 @@ static bool has_shape(const struct sign *sign, struct lexer after, struct slice 
     case SIGN_TEMPLATE:
         return token_is(&next, "<");
     case SIGN_SCOPED: {
-        const struct token member = next_token(&after);
+        const struct token member = lexer_next_code(&after);
         *name = member.text;
         return token_is(&next, "::") && member.kind == TOKEN_NAME &&
                !token_among(&member, "template operator") &&
@@ -130,9 +122,9 @@ bool sign_may_show(const struct sign *sign, const char *code)
         struct lexer after = lexer_start(slice_between(at + strlen(key), end), (struct place){0});
         after.within_line = true;
         struct slice name;
-        if (!char_is_word(before) && name_size(at) == strlen(key) &&
-            (sign->form == SIGN_MEMBER) ==
-                (before == '.' || (before == '>' && at - code > 1 && at[-2] == '-')) &&
+        const bool is_whole_word = !char_is_word(before) && name_size(at) == strlen(key);
+        const bool is_member = before == '.' || (before == '>' && at - code > 1 && at[-2] == '-');
+        if (is_whole_word && is_member == (sign->form == SIGN_MEMBER) &&
             has_shape(sign, after, &name))
             return true;
     }
@@ -160,7 +152,7 @@ struct scan {
     struct namespaces walk;
     struct LIST(struct watch) watches;
     struct map members; /* the names that a watched namespace may declare, by watch */
-    struct tokens mentions;
+    struct LIST(const char *) mentions;
 };
 
 static bool is_own(struct scan *scan, const struct token *token)
@@ -173,59 +165,48 @@ static bool is_own(struct scan *scan, const struct token *token)
            source->own.at[scan->passage].text.at <= token->text.at;
 }
 
-/* Whether a name that comes next, with a parenthesis after it, is called and not declared. */
-static bool is_place_of_call(const struct namespaces *walk)
-{
-    const struct bracket_level *level = namespaces_level(walk);
-    const struct token *before = &walk->previous;
-    if (before->kind != TOKEN_SIGN)
-        return token_among(before, "return else do");
-    if (token_among(before, ". -> :: ~"))
-        return false;
-    if (token_is(before, ",") && !token_among(&level->opener, "( ["))
-        return false;
-    if (level->has_expression)
-        return true;
-    if (token_is(before, ")"))
-        return !level->is_outermost && (walk->before_closed.kind == TOKEN_SIGN ||
-                                        token_among(&walk->before_closed, "if for while"));
-    return !level->is_outermost && !token_among(before, "* & && > , ]");
-}
-
 static void add_use(struct scan *scan, struct watch *watch, const struct token *key,
                     struct slice name)
 {
     /* A qualified name, and one that is called with nothing, is looked up even in a template. */
     struct lexer after = scan->lexer;
+    const bool has_no_argument =
+        slice_is(lexer_next_code(&after).text, "(") && lexer_is_at(after, ")");
     const bool independent =
-        watch->sign->form == SIGN_SCOPED ||
-        (watch->sign->form == SIGN_CALL && slice_is(next_token(&after).text, "(") &&
-         slice_is(next_token(&after).text, ")"));
+        watch->sign->form == SIGN_SCOPED || (watch->sign->form == SIGN_CALL && has_no_argument);
     const bool generic = namespaces_is_generic(&scan->walk, key) && !independent;
     if (!watch->in_doubt && is_own(scan, key))
         LIST_PUSH(&watch->uses, (struct use){*key, name, generic});
 }
 
+/*
+ * Takes:  int f(int, int, int); ... f(1, 2);
+ * Leaves: int f(int, int, int = 0); ... f(1, 2);
+ */
 static void read_short_call(struct scan *scan, struct watch *watch, const struct token *key,
                             bool shaped)
 {
     struct lexer after = scan->lexer;
-    const struct token next = next_token(&after);
+    const struct token next = lexer_next_code(&after);
     if (!token_is(&next, "("))
         watch->in_doubt = true;
-    else if (is_place_of_call(&scan->walk) && shaped)
+    else if (namespaces_expect_call(&scan->walk) && shaped)
         add_use(scan, watch, key, key->text);
-    else if (!is_place_of_call(&scan->walk) && !token_among(&scan->walk.previous, "::")) {
+    else if (!namespaces_expect_call(&scan->walk) && !token_among(&scan->walk.previous, "::")) {
         watch->has_home = true;
         watch->in_doubt |= required_items(after) <= watch->sign->arguments;
     }
 }
 
+/*
+ * Takes:  thrust::sort(first, last);
+ * Leaves: the same after namespace thrust = other;
+ */
 static void read_scope(struct scan *scan, struct watch *watch, const struct token *key, bool shaped,
                        struct slice name)
 {
     struct lexer after = scan->lexer;
-    const struct token next = next_token(&after);
+    const struct token next = lexer_next_code(&after);
     const struct bracket_level *level = namespaces_level(&scan->walk);
     const bool qualifies = token_is(&next, "::");
     if (level->opens_namespace)
@@ -238,33 +219,44 @@ static void read_scope(struct scan *scan, struct watch *watch, const struct toke
         add_use(scan, watch, key, name);
 }
 
-static void read_key(struct scan *scan, struct watch *watch, const struct token *key)
+/*
+ * For the signs that any declaration of the name puts in doubt.
+ *
+ * Takes:  texture<float, 2> image;
+ * Leaves: template <class T> struct texture;
+ */
+static bool is_use(const struct scan *scan, enum sign_form form, bool shaped)
 {
     const struct token *before = &scan->walk.previous;
+    if (form == SIGN_MEMBER)
+        return token_among(before, ". ->");
+    if (form == SIGN_CALL)
+        return shaped && namespaces_expect_call(&scan->walk);
+    return shaped && !token_among(before, ". -> :: struct class union");
+}
+
+static void read_key(struct scan *scan, struct watch *watch, const struct token *key)
+{
     const enum sign_form form = watch->sign->form;
     struct slice name;
     const bool shaped = has_shape(watch->sign, scan->lexer, &name);
     if (form != SIGN_SCOPED || is_own(scan, key))
-        LIST_PUSH(&scan->mentions, *key);
+        LIST_PUSH(&scan->mentions, key->text.at);
     if (form == SIGN_SHORT_CALL)
         read_short_call(scan, watch, key, shaped);
     else if (form == SIGN_SCOPED)
         read_scope(scan, watch, key, shaped, name);
-    else if (form == SIGN_MEMBER ? token_among(before, ". ->")
-             : form == SIGN_CALL ? shaped && is_place_of_call(&scan->walk)
-                                 : shaped && !token_among(before, ". -> :: struct class union"))
+    else if (is_use(scan, form, shaped))
         add_use(scan, watch, key, name);
-    else if (!source_ignores_member(scan->source, key))
+    else if (!is_unused_driver_property(scan->source, key))
         watch->in_doubt = true;
 }
 
 /* Returns whether the namespace had the name before. */
 static bool note_member(struct scan *scan, const struct watch *watch, struct slice name)
 {
-    char string[128] = "";
-    memcpy(string, name.at, name.size < sizeof string ? name.size : sizeof string - 1);
     const size_t known = scan->members.count;
-    return map_number(&scan->members, (size_t)(watch - scan->watches.at), string) < known;
+    return slice_map_number(&scan->members, (size_t)(watch - scan->watches.at), name) < known;
 }
 
 static void read_in_namespace(struct scan *scan, struct watch *watch, const struct token *name)
@@ -272,9 +264,7 @@ static void read_in_namespace(struct scan *scan, struct watch *watch, const stru
     const struct bracket_level *level = namespaces_level(&scan->walk);
     watch->has_home = true;
     /* Any name may come in from another namespace, but Thrust's own `cub` takes only CUB's. */
-    struct lexer after = scan->lexer;
-    if (level->opens_namespace && token_is(&level->first, "using") &&
-        slice_is(next_token(&after).text, ";"))
+    if (level->opens_namespace && token_is(&level->first, "using") && lexer_is_at(scan->lexer, ";"))
         watch->in_doubt |= !slice_equal(name->text, watch->key);
     if (!token_is(&scan->walk.previous, "::") || token_is(&level->first, "using"))
         (void)note_member(scan, watch, name->text);
@@ -293,22 +283,6 @@ static void read_name(struct scan *scan, const struct token *name)
     }
 }
 
-static const char *error_words(const struct sign *sign, const char *name)
-{
-    switch (sign->form) {
-    case SIGN_CALL:
-        return str_format("identifier \"%s\" is undefined", name);
-    case SIGN_TEMPLATE:
-        return str_format("%s is not a template", name);
-    case SIGN_MEMBER:
-        return str_format("class \"%s\" has no member \"%s\"", sign->owner, name);
-    case SIGN_SCOPED:
-        return str_format("namespace \"%s\" has no member \"%s\"", sign->owner, name);
-    default:
-        return "too few arguments in function call";
-    }
-}
-
 /* A long line is cut, as the reader of a compiler's output would cut it. */
 static const char *line_around(const struct text *text, const char *at)
 {
@@ -322,51 +296,41 @@ static const char *line_around(const struct text *text, const char *at)
     return slice_string(slice_between(start, end));
 }
 
-static void write_errors(struct scan *scan, const struct watch *watch, struct text *errors)
+static void add_errors(struct scan *scan, const struct watch *watch, struct sure_errors *errors)
 {
     const enum sign_form form = watch->sign->form;
+    const bool lacks_home = !watch->has_home && form != SIGN_CALL && form != SIGN_TEMPLATE;
     bool sure = false;
     LIST_EACH (const struct use, use, &watch->uses)
         sure = sure || !use->generic;
-    if (!sure || watch->in_doubt ||
-        !(watch->has_home || form == SIGN_CALL || form == SIGN_TEMPLATE))
+    if (!sure || watch->in_doubt || lacks_home)
         return;
     LIST_EACH (const struct use, use, &watch->uses)
         if (form != SIGN_SCOPED || !note_member(scan, watch, use->name))
-            text_format(errors, "%s(%u): error: %s\n  %s\n", place_file(use->key.place),
-                        use->key.place.line, error_words(watch->sign, slice_string(use->name)),
-                        line_around(scan->source->text, use->key.text.at));
+            LIST_PUSH(&errors->list,
+                      (struct sure_error){watch->sign, slice_string(use->name), use->key.place,
+                                          line_around(scan->source->text, use->key.text.at)});
 }
 
-/* A use that is in doubt may be an error too, and one that rules the repair out. */
-static struct text with_mentions_in_front(const struct scan *scan, const struct text *errors)
+struct sure_errors signs_sure_errors(const struct signs *signs, const struct source *source)
 {
-    struct text all = {0};
-    LIST_EACH (const struct token, mention, &scan->mentions)
-        text_format(&all, "  %s\n", line_around(scan->source->text, mention->text.at));
-    text_add(&all, text_string(errors));
-    return all;
-}
-
-struct text signs_sure_errors(const struct signs *signs, const struct source *source)
-{
-    const struct slice all = {text_string(source->text), source->text->size};
-    struct scan scan = {.source = source,
-                        .lexer = lexer_start(all, (struct place){.line = 1}),
-                        .walk = namespaces_start()};
+    struct scan scan = {
+        .source = source, .lexer = lexer_of(source->text), .walk = namespaces_start()};
     LIST_EACH (const struct sign, sign, signs)
         if (source_mentions(source, key_of(sign)))
             LIST_PUSH(&scan.watches, (struct watch){.sign = sign, .key = slice_of(key_of(sign))});
     for (struct token token;
-         scan.watches.count && (token = next_token(&scan.lexer)).kind != TOKEN_END;) {
+         scan.watches.count && (token = lexer_next_code(&scan.lexer)).kind != TOKEN_END;) {
         if (token.kind == TOKEN_NAME)
             read_name(&scan, &token);
         namespaces_follow(&scan.walk, &token);
     }
-    struct text errors = {0};
+    struct sure_errors errors = {0};
     if (scan.mentions.count > MOST_USES)
         return errors;
     LIST_EACH (const struct watch, watch, &scan.watches)
-        write_errors(&scan, watch, &errors);
-    return errors.size ? with_mentions_in_front(&scan, &errors) : errors;
+        add_errors(&scan, watch, &errors);
+    for (size_t i = 0; errors.list.count && i < scan.mentions.count; i++)
+        words_add(&errors.mentions, line_around(source->text, scan.mentions.at[i]));
+    return errors;
 }

@@ -36,10 +36,20 @@ bool sign_may_show(const struct sign *sign, const char *code);
 void signs_add_unless_excepted(struct signs *all, const struct signs *more,
                                const struct source *source);
 
-/*
- * In the front end's words, each with its line echoed under it. Before them, every line that has a
- * sign's name is echoed, for the rules' guards. Empty if no error is sure.
- */
-struct text signs_sure_errors(const struct signs *signs, const struct source *source);
+struct sure_error {
+    const struct sign *sign;
+    const char *name; /* the one that is missing */
+    struct place place;
+    const char *line;
+};
+
+struct sure_errors {
+    struct LIST(struct sure_error) list;
+    /* Every line with a sign's name. A use that is in doubt may still rule a repair out. */
+    struct words mentions;
+};
+
+/* All of it is empty if no error is sure. */
+struct sure_errors signs_sure_errors(const struct signs *signs, const struct source *source);
 
 #endif

@@ -103,7 +103,7 @@ static size_t add_lines(struct text *diff, char sign, struct slice lines)
 
 /* As git writes it: in quotes if it has odd characters, and with a tab after it if it has a space.
  */
-static const char *header_name(const char *side, const char *name)
+static const char *name_on_side(const char *side, const char *name)
 {
     struct text quoted = {0};
     for (const char *c = name; *c; c++) {
@@ -169,8 +169,8 @@ const char *diff_add(struct text *diff, const struct document *document)
     /* With git's own header, `git apply` would skip the file in a folder below a repository's top.
      */
     text_format(diff, "--- %s\n+++ %s\n",
-                document->is_new ? "/dev/null" : header_name("a", document->name),
-                header_name("b", document->name));
+                document->is_new ? "/dev/null" : name_on_side("a", document->name),
+                name_on_side("b", document->name));
     const struct difference *end = differences.at + differences.count;
     for (const struct difference *next = differences.at; next < end;)
         next = add_hunk(diff, &progress, next, end);

@@ -23,11 +23,6 @@ static bool read_original(struct original *original, const char *path)
     return true;
 }
 
-static const char *header_name(struct slice header)
-{
-    return str_slice(header.at + 1, header.size - 2);
-}
-
 /* The folder above the last include/ of its path. */
 static const char *pack_of(const char *path)
 {
@@ -105,15 +100,14 @@ static const char *copy(const struct task *task, const char *path, const char *f
 
 static bool calls_for_rule(const struct rule *rule, const struct token *token)
 {
-    if (token->kind != TOKEN_NAME || token_among(&token[-1], ". ->"))
+    if (token->kind != TOKEN_NAME || token_is_member(token))
         return false;
-    const char *name =
-        token_is(&token[-1], "::") && token[-2].kind == TOKEN_NAME
-            ? str_format("%s::%s", slice_string(token[-2].text), slice_string(token->text))
-            : slice_string(token->text);
+    const char *name = token_has_scope(token) ? str_format("%s::%s", slice_string(token[-2].text),
+                                                           slice_string(token->text))
+                                              : slice_string(token->text);
     const struct port_step *uses = port_steps_find(&rule->porting, PORT_USES);
     return (uses && words_contain(&uses->operands, name)) ||
-           ((token_is(&token[1], "(") || !patterns_match(&rule->functions, name, NULL)) &&
+           ((token_has_arguments(token) || !patterns_match(&rule->functions, name, NULL)) &&
             patterns_match(&rule->subjects[SUBJECT_UNDECLARED], name, NULL));
 }
 
@@ -164,6 +158,11 @@ static bool knows_uses(const struct task *task)
            (!rule->diagnostics.count && !rule->warnings.count && !rule->sources.count);
 }
 
+static size_t conditions_after(const struct directive *directive)
+{
+    return directive->conditions + (directive->kind == DIRECTIVE_IF);
+}
+
 /* Code under an #if may be all that has CUDA's headers within reach. NULL if it lies in braces. */
 static const char *line_for_include(struct document *document, const char *at)
 {
@@ -177,12 +176,15 @@ static const char *line_for_include(struct document *document, const char *at)
     }
     if (!inner)
         return outline->top;
-    size_t depth = inner->conditions + token_among(inner->tokens.at, "if ifdef ifndef");
-    for (; depth && inner > outline->directives.at; inner--)
-        if (inner->conditions + !token_among(inner->tokens.at, "else elif") == depth &&
-            token_among(inner->tokens.at, "if ifdef ifndef else elif"))
+    const size_t depth = conditions_after(inner);
+    if (!depth)
+        return outline->top;
+    for (; inner > outline->directives.at; inner--) {
+        const bool starts_branch = inner->kind == DIRECTIVE_IF || inner->kind == DIRECTIVE_ELSE;
+        if (starts_branch && conditions_after(inner) == depth)
             break;
-    return !depth ? outline->top : inner->in_braces ? NULL : line_after(slice_end(inner->text).at);
+    }
+    return inner->in_braces ? NULL : line_after(slice_end(inner->text).at);
 }
 
 /* A header that gcc reads too keeps what only nvcc can compile under __CUDACC__. */
@@ -227,7 +229,8 @@ static bool rename_instead(const struct task *task, const char *path)
     bool used = false;
     LIST_EACH (const struct directive, directive, &original.outline.directives) {
         const struct token *at = directive->tokens.at;
-        if (directive->tokens.count != 3 || !token_is(at, "define") || at[2].kind != TOKEN_NAME)
+        if (directive->tokens.count != 3 || directive->kind != DIRECTIVE_DEFINE ||
+            at[2].kind != TOKEN_NAME)
             return false;
         used |= unit_mentions(task, slice_string(at[1].text)) ||
                 unit_mentions(task, slice_string(at[2].text));

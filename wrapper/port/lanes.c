@@ -177,7 +177,7 @@ static size_t mark_statement(struct survey *survey, size_t start, int depth)
             next = mark_statement(survey, next, depth + 1);
         return next < last ? next + 1 : last;
     }
-    const size_t end = outline_statement_end(survey->outline, start);
+    const size_t end = tokens_statement_end(&survey->outline->code, start);
     mark_expression(survey, start, end);
     if (is_steering_macro(survey->project, &at[start], 0))
         mark_range(survey, start, last);
@@ -236,7 +236,7 @@ static bool spread(struct survey *survey)
         if (is_lent(code, i, survey->function->open) ||
             (is_set && (*divergent_at(survey, i) ||
                         varies(survey, &code->at[sign],
-                               &code->at[outline_statement_end(survey->outline, i)])))) {
+                               &code->at[tokens_statement_end(&survey->outline->code, i)])))) {
             *standing_of(survey, name) = VARYING;
             found = true;
         }

@@ -1,5 +1,6 @@
 /* Members that a struct has lost: asked for with cudaDeviceGetAttribute, or read through a view. */
 #include "wrapper/port/task.h"
+#include "wrapper/syntax/objects.h"
 
 #include <string.h>
 
@@ -11,22 +12,13 @@ struct access {
     size_t start, member; /* `start` is where the object's expression begins */
 };
 
-static size_t object_start(const struct tokens *code, size_t sign)
+/* The index at which the object of that member starts. The walk stands before the member. */
+static size_t object_start(const struct objects *walk, const struct tokens *tokens, size_t member)
 {
-    size_t i = sign;
-    for (;;) {
-        while (i && token_among(&code->at[i - 1], ") ]")) {
-            i = tokens_opening(code, i - 1);
-            if (token_is(&code->at[i], "(") && token_is(&code->at[i] - 1, ")"))
-                return i;
-        }
-        if (!i || code->at[i - 1].kind != TOKEN_NAME ||
-            token_among(&code->at[i - 1], "return else"))
-            return i;
-        if (!--i || !token_among(&code->at[i - 1], ". -> ::"))
-            return i;
-        i--;
-    }
+    size_t start = member - 1;
+    while (objects_continued(walk) && tokens->at[start].text.at > objects_continued(walk))
+        start--;
+    return start;
 }
 
 /* Whether the unit has `TYPE name`, or with a NULL type, a member of that name of its own. */
@@ -38,7 +30,7 @@ static bool declares(const struct task *task, const char *type, struct slice nam
         const struct outline *outline = document_outline(file->document);
         for (size_t i = 0; i < outline->code.count; i++) {
             const struct token *token = &outline->code.at[i];
-            if (!slice_equal(token->text, name) || token_among(&token[-1], ". ->"))
+            if (!slice_equal(token->text, name) || token_is_member(token))
                 continue;
             const struct token *before = token - 1 - token_among(&token[-1], "* &");
             if (type ? token_is(before, type) : !outline_function_at(outline, i))
@@ -54,7 +46,12 @@ static bool is_only_read(const struct token *object)
            !token_among(&object[-1], "& ++ --");
 }
 
-/* The index of the one call that fills the object, if it is sure to have run before the access. */
+/*
+ * The index of the one call that fills the object, if it is sure to have run before the access.
+ *
+ * Takes:  cudaGetDeviceProperties(&card, 0); rate = card.clockRate;
+ * Leaves: if (ask) { cudaGetDeviceProperties(&card, 0); } rate = card.clockRate;
+ */
 static size_t find_query(const struct access *access, const struct definition *function)
 {
     const struct token *at = access->outline->code.at;
@@ -63,7 +60,7 @@ static size_t find_query(const struct access *access, const struct definition *f
     bool in_loop = false;
     for (size_t i = function->open; i < (in_loop ? function->close : access->start); i++) {
         in_loop |= query && token_among(&at[i], "for while do {");
-        if (!slice_equal(at[i].text, at[access->start].text) || token_among(&at[i - 1], ". ->"))
+        if (!slice_equal(at[i].text, at[access->start].text) || token_is_member(&at[i]))
             continue;
         const bool fills =
             token_is(&at[i] - 3, "cudaGetDeviceProperties") && token_is(&at[i - 1], "&");
@@ -77,17 +74,17 @@ static size_t find_query(const struct access *access, const struct definition *f
         if ((depth += token_is(&at[i], "{") - token_is(&at[i], "}")) < 0)
             return 0;
     /* A jump may not pass a declaration. */
-    for (size_t i = function->open; i < function->close; i++)
-        if (token_is(&at[i], "goto") || (token_among(&at[i], "case default") && i > query))
-            return 0;
-    return query;
+    const struct tokens *code = &access->outline->code;
+    const bool may_jump =
+        tokens_have(tokens_between(code, function->open, function->close), "goto") ||
+        tokens_have(tokens_between(code, query, function->close), "case default");
+    return may_jump ? 0 : query;
 }
 
 static bool same_conditions(const struct outline *outline, const char *query, const char *use)
 {
     LIST_EACH (const struct slice, conditional, &outline->conditionals)
-        if (query > conditional->at && query < slice_end(*conditional).at &&
-            use > slice_end(*conditional).at)
+        if (slice_holds(*conditional, query) && !slice_holds(*conditional, use))
             return false;
     return true;
 }
@@ -100,16 +97,15 @@ static const char *line_for_query(const struct access *access, size_t start, siz
     if (token_is(&at[start], "if")) {
         /* It must be the first thing that the condition does. */
         for (size_t i = start; i < query; i++)
-            if (!token_among(&at[i], "( ! == != cudaSuccess") &&
-                !(at[i].kind == TOKEN_NAME && token_is(&at[i + 1], "(")))
+            if (!token_among(&at[i], "( ! == != cudaSuccess") && !token_has_arguments(&at[i]))
                 return NULL;
-        return token_among(&at[start - 1], "; { }") &&
-                       at[start - 1].place.line < at[start].place.line &&
-                       at[query].place.line == at[start].place.line
-                   ? line_start(text_string(&access->document->text), at[start].text.at)
-                   : NULL;
+        const bool starts_line =
+            token_among(&at[start - 1], "; { }") && at[start - 1].place.line < at[start].place.line;
+        if (!starts_line || at[query].place.line != at[start].place.line)
+            return NULL;
+        return line_start(text_string(&access->document->text), at[start].text.at);
     }
-    const size_t end = outline_statement_end(outline, start);
+    const size_t end = tokens_statement_end(&outline->code, start);
     if (token_among(&at[start], "for while do else switch") || !token_is(&at[end], ";") ||
         at[end + 1].place.line == at[end].place.line ||
         slice_contains(slice_between(at[end].text.at, line_end(at[end].text.at)), "/*"))
@@ -128,7 +124,7 @@ static bool ask_for(const struct task *task, const struct access *access, const 
             : 0;
     if (!query || !token_is(&at[query + 6], ")"))
         return false;
-    const size_t start = outline_statement_start(outline, query);
+    const size_t start = tokens_statement_start(&outline->code, query);
     const char *line = line_for_query(access, start, query);
     const char *first = text_string(&access->document->text);
     const char *name = str_format("%s_%s", slice_string(at[access->start].text),
@@ -143,7 +139,7 @@ static bool ask_for(const struct task *task, const struct access *access, const 
                         str_format("%scudaDeviceGetAttribute(&%s, %s, %s);", indent, name,
                                    attribute, slice_string(at[query + 5].text)));
     task_edit(task, access->document,
-              slice_between(at[access->start].text.at, slice_end(at[access->member].text).at), name,
+              slice_spanning(at[access->start].text, at[access->member].text), name,
               str_format("read %s in place of the member", name));
     return true;
 }
@@ -179,19 +175,21 @@ static enum members_result port_tokens(const struct task *task, const struct por
 {
     const struct outline *outline = document_outline(document);
     enum members_result result = MEMBERS_NOT_FOUND;
-    for (size_t i = 2; i < tokens->count; i++) {
+    struct objects walk = {0};
+    for (size_t i = 1; i < tokens->count; i++) {
         const struct token *member = &tokens->at[i];
-        const char *operand = token_among(&member[-1], ". ->") ? operand_for(step, member) : NULL;
+        objects_follow(&walk, member - 1);
+        const char *operand = token_is_member(member) ? operand_for(step, member) : NULL;
         if (!operand)
             continue;
-        const struct access access = {document, outline, object_start(tokens, i - 1), i};
+        const struct access access = {document, outline, object_start(&walk, tokens, i), i};
         const bool is_known = declares(task, step->operands.at[OPERAND_STRUCT], member[-2].text);
         if (!is_known && declares(task, NULL, member->text))
             continue;
         if (document->untouchable) {
             const struct site place = {"", document->path, member->place.line, ""};
             task_list(task, &place, task_fix(task));
-        } else if (tokens == &outline->code && is_known && strchr(operand, ':') &&
+        } else if (tokens->at == outline->code.at && is_known && strchr(operand, ':') &&
                    ask_for(task, &access, strchr(operand, ':') + 1)) {
             result = result == MEMBERS_NOT_FOUND ? MEMBERS_PORTED : result;
         } else {
@@ -214,10 +212,8 @@ enum members_result port_members(const struct task *task, const struct port_step
             file->document->is_outside)
             continue;
         const struct outline *outline = document_outline(file->document);
-        for (size_t i = 0; i <= outline->directives.count; i++) {
-            const enum members_result found =
-                port_tokens(task, step, file->document,
-                            i ? &outline->directives.at[i - 1].tokens : &outline->code);
+        LIST_EACH (const struct tokens, tokens, &outline->all_code) {
+            const enum members_result found = port_tokens(task, step, file->document, tokens);
             result = found > result ? found : result;
         }
     }

@@ -24,12 +24,10 @@ static bool tests_version(struct slice conditional)
 /* Code that chooses between the old name and the new has been ported by its author. */
 static bool has_alternative(const struct outline *outline, const char *at, const char *with)
 {
-    LIST_EACH (const struct slice, conditional, &outline->conditionals) {
-        if (at < conditional->at || at >= slice_end(*conditional).at)
-            continue;
-        if (tests_version(*conditional) && slice_contains(*conditional, with))
+    LIST_EACH (const struct slice, conditional, &outline->conditionals)
+        if (slice_holds(*conditional, at) && tests_version(*conditional) &&
+            slice_contains(*conditional, with))
             return true;
-    }
     return false;
 }
 
@@ -40,12 +38,12 @@ static struct uses uses_in(struct document *document, const char *name, const ch
         return uses;
     const struct outline *outline = document_outline(document);
     LIST_EACH (const struct token, token, &outline->code)
-        if (token_is(token, name) && !token_among(&token[-1], ". ->") &&
+        if (token_is(token, name) && !token_is_member(token) &&
             !has_alternative(outline, token->text.at, with))
             LIST_PUSH(&uses, (struct use){token, false});
     LIST_EACH (const struct directive, directive, &outline->directives) {
         const struct token *at = directive->tokens.at;
-        for (size_t i = 2; token_is(at, "define") && i < directive->tokens.count; i++)
+        for (size_t i = 2; directive->kind == DIRECTIVE_DEFINE && i < directive->tokens.count; i++)
             if (token_is(&at[i], name) && !token_is(&at[1], with) &&
                 !has_alternative(outline, at->text.at, with))
                 LIST_PUSH(&uses, (struct use){&at[i], true});
@@ -56,7 +54,7 @@ static struct uses uses_in(struct document *document, const char *name, const ch
 static bool includes_by_macro(struct document *document)
 {
     LIST_EACH (const struct directive, directive, &document_outline(document)->directives)
-        if (token_is(directive->tokens.at, "include") && !directive->header.size)
+        if (directive->kind == DIRECTIVE_INCLUDE && !directive->header.size)
             return true;
     return false;
 }
@@ -111,17 +109,21 @@ static bool is_early_vote(const struct token *name)
     return !slice_starts(name->text, "__");
 }
 
+/*
+ * Takes:  __device__ bool f(int x) { return any(x > 0); }
+ * Leaves: __device__ bool f(int x) { return lanes::any(x > 0); }
+ */
 static bool is_device_call(struct document *document, const struct use *use)
 {
+    if (use->in_macro || !token_has_arguments(use->token))
+        return false;
     const struct outline *outline = document_outline(document);
     const struct definition *function =
-        use->in_macro ? NULL
-                      : outline_function_at(outline, (size_t)(use->token - outline->code.at));
-    bool on_device = false;
-    for (size_t i = function ? function->start : 0; function && i < function->name; i++)
-        on_device |= token_among(&outline->code.at[i], "__global__ __device__");
-    return on_device && token_is(&use->token[1], "(") && !token_is(&use->token[-1], "::") &&
-           (use->token[-1].kind != TOKEN_NAME || token_among(&use->token[-1], "return else"));
+        outline_function_at(outline, (size_t)(use->token - outline->code.at));
+    const struct token *before = use->token - 1;
+    const bool is_declared = before->kind == TOKEN_NAME && !token_among(before, "return else");
+    return function && !is_declared && !token_is(before, "::") &&
+           tokens_have(outline_specifiers(outline, function), "__global__ __device__");
 }
 
 static const char *synchronised(const char *name)
@@ -200,9 +202,7 @@ bool port_assembly(const struct task *task)
     bool any = false;
     LIST_EACH (const struct inclusion, file, &task->built->files) {
         const struct outline *outline = document_outline(file->document);
-        for (size_t i = 0; i <= outline->directives.count; i++) {
-            const struct tokens *tokens =
-                i ? &outline->directives.at[i - 1].tokens : &outline->code;
+        LIST_EACH (const struct tokens, tokens, &outline->all_code) {
             LIST_EACH (const struct token, token, tokens) {
                 const bool is_old = token->kind == TOKEN_LITERAL && lacks_sync(token->text) &&
                                     !has_alternative(outline, token->text.at, ".sync");
@@ -258,22 +258,24 @@ bool port_guard(const struct task *task, const struct port_step *step)
 
 enum { METHOD_MACROS, METHOD_OLD, METHOD_NEW };
 
-/* False if the first argument of some macro is neither call, and so may be of the old type. */
+/*
+ * False if the first argument of some macro is neither call, and so may be of the old type.
+ *
+ * Takes:  AT_DISPATCH_FLOATING_TYPES(input.type(), "f", ...)
+ * Leaves: AT_DISPATCH_FLOATING_TYPES(type, "f", ...)
+ */
 static bool rename_methods(const struct task *task, struct document *document,
                            const struct tokens *tokens, const char *const *operands, bool *any)
 {
     bool all = true;
     for (size_t i = 0; i < tokens->count; i++) {
         if (!slice_starts(tokens->at[i].text, operands[METHOD_MACROS]) ||
-            !token_is(&tokens->at[i + 1], "(") || token_is(&tokens->at[i] - 1, "define"))
+            !token_has_arguments(&tokens->at[i]))
             continue;
-        size_t end = i + 2;
-        while (end < tokens->count && !token_among(&tokens->at[end], ", )"))
-            end = tokens_closing(tokens, end) + 1;
-        if (end >= tokens->count)
-            return false;
-        const struct token *name = &tokens->at[end] - 3;
-        const bool is_call = token_is(&name[1], "(") && token_among(&name[-1], ". ->");
+        const struct tokens argument = tokens_argument(tokens, i, 0);
+        const struct token *name = argument.at + argument.count - 3;
+        const bool is_call =
+            argument.count > 3 && token_has_arguments(name) && token_is_member(name);
         const bool is_old =
             is_call && token_is(name, operands[METHOD_OLD]) && !document->untouchable;
         if (is_old)
@@ -293,10 +295,8 @@ bool port_method(const struct task *task, const struct port_step *step)
         if (file->document->is_outside)
             continue;
         const struct outline *outline = document_outline(file->document);
-        all &= rename_methods(task, file->document, &outline->code, step->operands.at, &any);
-        LIST_EACH (const struct directive, directive, &outline->directives)
-            all &=
-                rename_methods(task, file->document, &directive->tokens, step->operands.at, &any);
+        LIST_EACH (const struct tokens, tokens, &outline->all_code)
+            all &= rename_methods(task, file->document, tokens, step->operands.at, &any);
     }
     return any && all;
 }
@@ -320,8 +320,8 @@ bool has_split_templates(const struct task *task)
             const struct token *at = outline->code.at;
             if (!token_is(&at[i], "__global__") || outline_function_at(outline, i))
                 continue;
-            const size_t start = outline_statement_start(outline, i);
-            const size_t end = outline_statement_end(outline, i);
+            const size_t start = tokens_statement_start(&outline->code, i);
+            const size_t end = tokens_statement_end(&outline->code, i);
             if (token_is(&at[start], "template") && token_is(&at[end - 1], ")") &&
                 (!token_is(&at[start + 1], "<") ||
                  !is_defined(task, (&at[tokens_opening(&outline->code, end - 1)] - 1)->text)))

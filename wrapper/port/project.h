@@ -5,7 +5,7 @@
 #include "wrapper/base/map.h"
 #include "wrapper/base/words.h"
 #include "wrapper/edit/result.h"
-#include "wrapper/port/outline.h"
+#include "wrapper/syntax/outline.h"
 
 /* Where the packs' headers are copied to. */
 #define COPIES_FOLDER "cuda_compat"

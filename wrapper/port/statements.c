@@ -42,7 +42,12 @@ static void insert_statement(const struct task *task, const struct line *line,
 
 enum effect { READS, WRITES, OBSCURE };
 
-/* A call may be a macro that writes both the data and what announces it. */
+/*
+ * A call may be a macro that writes both the data and what announces it.
+ *
+ * Takes:  ready[block] = 1;
+ * Leaves: PUBLISH(block, sum);
+ */
 static enum effect effect_of(const struct tokens *code, size_t from, size_t to)
 {
     size_t writes = 0;
@@ -50,19 +55,21 @@ static enum effect effect_of(const struct tokens *code, size_t from, size_t to)
     size_t choices = 0;
     const bool counts = token_is(&code->at[from] - 1, "for");
     for (const struct token *token = &code->at[from]; token < &code->at[to]; token++) {
-        const bool is_call = token->kind == TOKEN_NAME && token_is(&token[1], "(");
+        const bool is_call = token_has_arguments(token);
         if (is_call && slice_starts(token->text, "atomic"))
             atomics++;
         else if (is_call && !token_among(token, "sizeof min max") &&
                  !slice_starts(token->text, "__"))
             return OBSCURE;
-        writes += token_assigns(token) &&
-                  !(counts && token[-1].kind == TOKEN_NAME &&
-                    token_among(&token[-2], "( ; , " SCALAR_TYPES)) &&
-                  !(counts && token_among(&token[-1], "; ,"));
+        const bool follows_counter =
+            token[-1].kind == TOKEN_NAME && token_among(&token[-2], "( ; , " SCALAR_TYPES);
+        const bool steps_counter = counts && (follows_counter || token_among(&token[-1], "; ,"));
+        writes += token_assigns(token) && !steps_counter;
         choices += token_is(token, "?") && !writes;
     }
-    return writes > 1 + choices || atomics > 1 ? OBSCURE : writes + atomics ? WRITES : READS;
+    if (writes > 1 + choices || atomics > 1)
+        return OBSCURE;
+    return writes + atomics ? WRITES : READS;
 }
 
 static void put_before(const struct task *task, const struct line *line, size_t start, size_t end,
@@ -86,7 +93,7 @@ bool port_before(const struct task *task, const struct site *place, const char *
     if (!find_line(task, place, &line))
         return false;
     const struct tokens *code = &line.outline->code;
-    size_t next = outline_statement_start(line.outline, line.first);
+    size_t next = tokens_statement_start(&line.outline->code, line.first);
     bool any = false;
     for (next = next > line.function->open ? next : line.function->open;
          next < line.end && next < line.function->close;) {
@@ -96,8 +103,8 @@ bool port_before(const struct task *task, const struct site *place, const char *
             continue;
         }
         const bool is_test = token_among(token, "if for while switch");
-        const size_t end =
-            is_test ? tokens_closing(code, next + 1) : outline_statement_end(line.outline, next);
+        const size_t end = is_test ? tokens_closing(code, next + 1)
+                                   : tokens_statement_end(&line.outline->code, next);
         const enum effect effect = end < line.first ? READS : effect_of(code, next + is_test, end);
         if (effect == OBSCURE || token_among(token, "case default") || token_is(&token[1], ":") ||
             (effect == WRITES && is_test &&
@@ -149,17 +156,23 @@ bool port_return(const struct task *task, const struct site *place)
     return true;
 }
 
-/* A local variable may hide the symbol. */
+/*
+ * A local variable may hide the symbol, and so may a member of a class or a namespace. A function
+ * that is indented is taken to lie in one.
+ *
+ * Takes:  void set(float *table) { cudaMemcpyToSymbol("table", table, size); }
+ * Leaves: void set(float *values) { cudaMemcpyToSymbol("table", values, size); }
+ */
 static bool may_be_hidden(const struct line *line, const char *name)
 {
-    for (size_t i = line->function->start; i < line->function->close; i++)
-        if (token_is(&line->outline->code.at[i], name))
-            return true;
-    const struct token *own = &line->outline->code.at[line->function->name];
-    return token_is(&own[-1], "::") ||
-           !line_starts_with(text_string(&line->document->text),
-                             line->outline->code.at[line->function->start].text.at) ||
-           line_indent(text_string(&line->document->text), own->text.at).size;
+    const struct tokens *code = &line->outline->code;
+    const struct definition *function = line->function;
+    const char *first = text_string(&line->document->text);
+    const struct token *own = &code->at[function->name];
+    const bool is_indented = !line_starts_with(first, code->at[function->start].text.at) ||
+                             line_indent(first, own->text.at).size;
+    return is_indented || token_is(own - 1, "::") ||
+           tokens_have_text(tokens_between(code, function->start, function->close), slice_of(name));
 }
 
 bool port_unquote(const struct task *task, const struct site *place)
@@ -187,7 +200,12 @@ bool port_unquote(const struct task *task, const struct site *place)
     return found;
 }
 
-/* The index of its type, if the array is declared by itself and only its elements are used. */
+/*
+ * The index of its type, if the array is declared by itself and only its elements are used.
+ *
+ * Takes:  __shared__ float sums[64]; sums[t] += sums[t + 1];
+ * Leaves: __shared__ float sums[64]; add(&sums[t]);
+ */
 static size_t find_plain_array(const struct line *line, struct slice name)
 {
     const struct tokens *code = &line->outline->code;
@@ -206,26 +224,28 @@ static size_t find_plain_array(const struct line *line, struct slice name)
             return 0;
         while (token_among(&code->at[type] - 1, SCALAR_TYPES))
             type--;
-        for (size_t k = i; i > line->function->open && k < outline_statement_end(line->outline, i);
-             k++)
-            if (token_is(&code->at[k], ","))
-                return 0;
+        const bool is_local = i > line->function->open;
+        if (is_local && tokens_have(tokens_between(code, i, tokens_statement_end(code, i)), ","))
+            return 0;
     }
     return type;
 }
 
-/* A kernel's store of the result, which reads nothing of the array that it writes. */
+/*
+ * A kernel's store of the result, which reads nothing of the array that it writes.
+ *
+ * Takes:  out[blockIdx.x] = sums[0];
+ * Leaves: out[t] = out[t] + out[t + 1];
+ */
 static bool stores_result(const struct line *line, size_t name, size_t sign)
 {
-    const struct token *at = line->outline->code.at;
-    const size_t end = outline_statement_end(line->outline, sign);
-    bool is_parameter = false;
-    for (size_t i = line->function->name; i < line->function->open; i++)
-        is_parameter |= slice_equal(at[i].text, at[name].text);
-    for (size_t i = sign; i < end; i++)
-        if (slice_equal(at[i].text, at[name].text))
-            return false;
-    return line->function->is_kernel && is_parameter && token_is(&at[sign], "=");
+    const struct tokens *code = &line->outline->code;
+    const struct slice array = code->at[name].text;
+    const struct tokens parameters =
+        tokens_between(code, line->function->name, line->function->open);
+    const struct tokens value = tokens_between(code, sign, tokens_statement_end(code, sign));
+    return line->function->is_kernel && token_is(&code->at[sign], "=") &&
+           tokens_have_text(parameters, array) && !tokens_have_text(value, array);
 }
 
 bool port_volatile(const struct task *task, const struct site *place)
@@ -246,7 +266,7 @@ bool port_volatile(const struct task *task, const struct site *place)
             continue;
         const size_t type = name ? find_plain_array(&line, at[name - 1].text) : 0;
         /* Another declaration of an extern array, or of the function, would no longer agree. */
-        if (!type || token_is(&at[outline_statement_start(line.outline, type)], "extern") ||
+        if (!type || token_is(&at[tokens_statement_start(&line.outline->code, type)], "extern") ||
             (type < line.function->open && line.function->is_kernel))
             return false;
         if (!token_is(&at[type - 1], "volatile"))

@@ -68,7 +68,7 @@ static const char *line_for_directive(struct document *document, const char *at,
     if (index == outline->code.count)
         return outline->top;
     for (index = outside && function ? function->start : index;; index--) {
-        index = outline_statement_start(outline, index);
+        index = tokens_statement_start(&outline->code, index);
         const char *start = outline->code.at[index].text.at;
         /* `#pragma unroll` must stay next to its loop. */
         const char *above = line_start(first, start) > first

@@ -1,9 +1,7 @@
 #include "wrapper/survey/source_signs.h"
 
 #include "wrapper/base/file.h"
-#include "wrapper/syntax/lexer.h"
-
-#include <string.h>
+#include "wrapper/syntax/conditionals.h"
 
 enum era { ERA_CXX11, ERA_THRUST, ERA_VOLTA, ERA_RECENT };
 
@@ -56,34 +54,24 @@ static void look_up(struct source_signs *signs, const struct era_sign *table, si
             note(signs, sign->era, word);
 }
 
-/* Returns how many conditions are open after it. */
-static size_t read_directive(struct source_signs *signs, const struct token *directive, size_t open)
-{
-    struct lexer lexer = lexer_within(directive);
-    const struct token name = lexer_next(&lexer);
-    if (token_among(&name, "if ifdef ifndef"))
-        return open + 1;
-    if (token_is(&name, "endif") && open)
-        return open - 1;
-    const char *start = memchr(directive->text.at, '<', directive->text.size);
-    const char *end = memchr(directive->text.at, '>', directive->text.size);
-    if (!open && token_is(&name, "include") && start && end && start < end)
-        look_up(signs, headers, COUNT_OF(headers), slice_between(start, end + 1));
-    return open;
-}
-
+/*
+ * Takes:  __syncwarp();
+ * Leaves: __syncwarp(); under #if CUDA_VERSION >= 9000
+ */
 void source_signs_add(struct source_signs *signs, const struct text *source)
 {
-    struct lexer lexer =
-        lexer_start((struct slice){text_string(source), source->size}, (struct place){0});
-    size_t open = 0;
+    struct lexer lexer = lexer_of(source);
+    struct conditionals conditionals = {0};
     bool after_if = false;
     for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
-        if (token.kind == TOKEN_DIRECTIVE)
-            open = read_directive(signs, &token, open);
-        else if (token.kind == TOKEN_NAME && !open)
+        const enum directive_kind kind = conditionals_follow(&conditionals, &token);
+        if (conditionals.open.count)
+            continue;
+        if (kind == DIRECTIVE_INCLUDE && directive_header(&token).size)
+            look_up(signs, headers, COUNT_OF(headers), directive_header(&token));
+        else if (token.kind == TOKEN_NAME)
             look_up(signs, names, COUNT_OF(names), token.text);
-        if (after_if && !open && token_is(&token, "constexpr"))
+        if (after_if && token_is(&token, "constexpr"))
             note(signs, ERA_RECENT, slice_of("if constexpr"));
         after_if = token.text.size == 2 && token_is(&token, "if");
     }

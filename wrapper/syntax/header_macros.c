@@ -1,12 +1,11 @@
 #include "wrapper/syntax/header_macros.h"
 
-#include "wrapper/syntax/lexer.h"
+#include "wrapper/syntax/conditionals.h"
 
 /* g++ asks for every feature itself, and nvcc reads the runtime's header before any CUDA unit. */
 static const struct family {
     const char *names;
-    /* How the system headers that heed them start, or NULL for all. Any of the project's may too.
-     */
+    /* How the system headers that read them start, or NULL for all. The project's may too. */
     const char *readers;
     enum language last; /* it counts in this language and those before it */
 } families[] = {
@@ -19,79 +18,57 @@ static const struct family {
      LANGUAGE_CUDA},
 };
 
-/* Of the conditions, only a macro's own guard and a test for Linux are known to hold. */
-static bool surely_holds(const struct family *family, const struct token *keyword,
-                         struct lexer *rest)
+/*
+ * The family's own macros count as not defined yet, and the system as Linux.
+ *
+ * Takes:  #define NDEBUG under #ifndef NDEBUG
+ * Leaves: #define NDEBUG under #ifdef FAST
+ */
+static struct macro_state before_headers(void *family, const struct token *name)
 {
-    bool negated = token_is(keyword, "ifndef");
-    bool asks_defined = !token_is(keyword, "if");
-    struct token name = {0};
-    for (struct token token; (token = lexer_next(rest)).kind != TOKEN_END;) {
-        if (token_among(&token, "( )"))
-            continue;
-        if (name.kind != TOKEN_END)
-            return false;
-        if (token_is(&token, "!"))
-            negated = !negated;
-        else if (token_is(&token, "defined"))
-            asks_defined = true;
-        else
-            name = token;
-    }
-    return asks_defined && token_among(&name, negated ? family->names : "__linux __linux__");
+    if (token_among(name, ((const struct family *)family)->names))
+        return (struct macro_state){.defined = NEVER};
+    return (struct macro_state){.defined =
+                                    token_among(name, "__linux __linux__") ? SURELY : PERHAPS};
 }
 
-static bool includes_reader(const struct family *family, struct lexer *rest)
+static bool may_read(const struct family *family, struct slice header)
 {
-    const struct token opening = lexer_next(rest);
-    if (!token_is(&opening, "<") || !family->readers)
+    if (!slice_starts(header, "<") || !family->readers)
         return true;
     const struct words readers = words_split(family->readers, " ");
     WORDS_EACH (reader, &readers)
-        if (slice_starts(slice_between(rest->next, rest->end), *reader))
+        if (str_starts(header_name(header), *reader))
             return true;
     return false;
 }
 
-static void read_definition(const struct family *family, struct lexer *rest, struct words *macros)
+static void add_if_simple(const struct family *family, struct macro macro, struct words *macros)
 {
-    const struct token name = lexer_next(rest);
-    const struct token value = lexer_next(rest);
-    if (token_among(&name, family->names) && value.kind <= TOKEN_NUMBER &&
-        lexer_next(rest).kind == TOKEN_END)
-        words_add(macros, str_format("%s=%s", slice_string(name.text), slice_string(value.text)));
+    const struct token value = lexer_next(&macro.body);
+    const bool is_simple = value.kind <= TOKEN_NUMBER && lexer_next(&macro.body).kind == TOKEN_END;
+    if (is_simple && token_among(&macro.name, family->names))
+        words_add(macros,
+                  str_format("%s=%s", slice_string(macro.name.text), slice_string(value.text)));
 }
 
-static void read_family(const struct family *family, struct lexer lexer, struct words *macros)
+static void read_family(struct family family, struct lexer lexer, struct words *macros)
 {
-    size_t depth = 0;
-    size_t sure_depth = 0;
+    struct conditionals conditionals = {.known = {before_headers, &family}};
     for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
-        if (token.kind != TOKEN_DIRECTIVE)
-            continue;
-        struct lexer rest = lexer_within(&token);
-        const struct token keyword = lexer_next(&rest);
-        if (token_among(&keyword, "if ifdef ifndef")) {
-            sure_depth += sure_depth == depth && surely_holds(family, &keyword, &rest);
-            depth++;
-        } else if (depth && (slice_starts(keyword.text, "el") || token_is(&keyword, "endif"))) {
-            sure_depth -= sure_depth == depth;
-            depth -= token_is(&keyword, "endif");
-        } else if (token_is(&keyword, "include") && includes_reader(family, &rest)) {
+        const enum directive_kind kind = conditionals_follow(&conditionals, &token);
+        if (kind == DIRECTIVE_INCLUDE && may_read(&family, directive_header(&token)))
             return;
-        } else if (sure_depth == depth && token_is(&keyword, "define")) {
-            read_definition(family, &rest, macros);
-        }
+        if (kind == DIRECTIVE_DEFINE && conditionals_certainty(&conditionals) == SURELY)
+            add_if_simple(&family, directive_macro(&token), macros);
     }
 }
 
 struct words header_macros_of(const struct text *written, enum language language)
 {
-    const struct lexer lexer =
-        lexer_start((struct slice){text_string(written), written->size}, (struct place){0});
     struct words macros = {0};
     for (size_t i = 0; i < COUNT_OF(families); i++)
         if (language <= families[i].last)
-            read_family(&families[i], lexer, &macros);
+            read_family(families[i], lexer_of(written), &macros);
     return macros;
 }

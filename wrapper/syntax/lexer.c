@@ -8,6 +8,11 @@ struct lexer lexer_start(struct slice text, struct place place)
     return (struct lexer){text.at + mark, text.at + text.size, place, false};
 }
 
+struct lexer lexer_of(const struct text *text)
+{
+    return lexer_start(slice_of_text(text), (struct place){.line = 1});
+}
+
 struct lexer lexer_within(const struct token *directive)
 {
     return (struct lexer){directive->text.at + 1, slice_end(directive->text).at, directive->place,
@@ -207,6 +212,20 @@ struct token lexer_next(struct lexer *lexer)
     return token;
 }
 
+struct token lexer_next_code(struct lexer *lexer)
+{
+    struct token token = lexer_next(lexer);
+    while (token.kind == TOKEN_DIRECTIVE)
+        token = lexer_next(lexer);
+    return token;
+}
+
+bool lexer_is_at(struct lexer lexer, const char *word)
+{
+    const struct token next = lexer_next_code(&lexer);
+    return token_is(&next, word);
+}
+
 bool line_marker_parse(const struct token *directive, struct line_marker *marker)
 {
     struct lexer lexer = lexer_within(directive);
@@ -247,11 +266,7 @@ int token_nesting(const struct token *token)
            (sign == ')' || sign == ']' || sign == '}');
 }
 
-size_t tokens_closing(const struct tokens *tokens, size_t open)
+bool token_assigns(const struct token *token)
 {
-    ptrdiff_t depth = 0;
-    for (size_t i = open; i < tokens->count; i++)
-        if ((depth += token_nesting(&tokens->at[i])) <= 0)
-            return i;
-    return tokens->count;
+    return token_among(token, "= += -= *= /= %= &= |= ^= <<= >>= ++ --");
 }

@@ -18,7 +18,6 @@ struct token {
     struct slice text;
     struct place place;
 };
-struct tokens LIST(struct token);
 
 struct lexer {
     const char *next;
@@ -28,10 +27,16 @@ struct lexer {
 };
 
 struct lexer lexer_start(struct slice text, struct place place);
+/* For a whole text, from its line 1 on. */
+struct lexer lexer_of(const struct text *text);
 /* For the tokens of a directive, after its #. */
 struct lexer lexer_within(const struct token *directive);
 /* A line marker is returned like any directive, and sets the place of what follows. */
 struct token lexer_next(struct lexer *lexer);
+/* The next token that is no directive. */
+struct token lexer_next_code(struct lexer *lexer);
+/* Whether that token would be the word. */
+bool lexer_is_at(struct lexer lexer, const char *word);
 
 struct line_marker {
     struct place place;
@@ -47,7 +52,6 @@ bool token_is(const struct token *token, const char *word);
 bool token_among(const struct token *token, const char *list);
 /* 1 for an opening bracket, brace or parenthesis, -1 for a closing one, or else 0. */
 int token_nesting(const struct token *token);
-/* The index of the bracket that closes the one at `open`, or else the number of tokens. */
-size_t tokens_closing(const struct tokens *tokens, size_t open);
+bool token_assigns(const struct token *token);
 
 #endif

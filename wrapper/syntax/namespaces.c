@@ -82,6 +82,12 @@ bool namespaces_is_generic(const struct namespaces *walk, const struct token *ne
     return walk->generic && !(ended && namespaces_level(walk)->is_outermost);
 }
 
+static bool assigns_or_compares(const struct token *token)
+{
+    return token->kind == TOKEN_SIGN && token->text.size <= 2 &&
+           slice_end(token->text).at[-1] == '=';
+}
+
 void namespaces_follow(struct namespaces *walk, const struct token *token)
 {
     struct bracket_level *level = &walk->levels.at[walk->levels.count - 1];
@@ -97,8 +103,29 @@ void namespaces_follow(struct namespaces *walk, const struct token *token)
         close_level(walk, token);
     else if (token_is(token, ";"))
         end_statement(level);
-    else if (token->kind == TOKEN_SIGN && token->text.size <= 2 && !level->opens_template &&
-             slice_end(token->text).at[-1] == '=')
+    else if (!level->opens_template && assigns_or_compares(token))
         level->has_expression = true;
     walk->previous = *token;
+}
+
+/*
+ * Takes:  if (ready) cudaThreadExit();
+ * Leaves: cudaError_t *cudaThreadExit();
+ */
+bool namespaces_expect_call(const struct namespaces *walk)
+{
+    const struct bracket_level *level = namespaces_level(walk);
+    const struct token *before = &walk->previous;
+    if (before->kind != TOKEN_SIGN)
+        return token_among(before, "return else do");
+    if (token_among(before, ". -> :: ~"))
+        return false;
+    if (token_is(before, ",") && !token_among(&level->opener, "( ["))
+        return false;
+    if (level->has_expression)
+        return true;
+    if (token_is(before, ")"))
+        return !level->is_outermost && (walk->before_closed.kind == TOKEN_SIGN ||
+                                        token_among(&walk->before_closed, "if for while"));
+    return !level->is_outermost && !token_among(before, "* & && > , ]");
 }

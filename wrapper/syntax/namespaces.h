@@ -31,6 +31,8 @@ struct namespaces namespaces_start(void);
 void namespaces_follow(struct namespaces *walk, const struct token *token);
 /* Whether the next token lies in an outermost declaration that is or holds a template. */
 bool namespaces_is_generic(const struct namespaces *walk, const struct token *next);
+/* Whether a name that comes next, with a parenthesis after it, is called and not declared. */
+bool namespaces_expect_call(const struct namespaces *walk);
 /* The innermost level, where the next token lies. */
 const struct bracket_level *namespaces_level(const struct namespaces *walk);
 

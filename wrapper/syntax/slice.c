@@ -12,6 +12,16 @@ struct slice slice_between(const char *start, const char *end)
     return (struct slice){start, (size_t)(end - start)};
 }
 
+struct slice slice_of_text(const struct text *text)
+{
+    return (struct slice){text_string(text), text->size};
+}
+
+struct slice slice_spanning(struct slice first, struct slice last)
+{
+    return slice_between(first.at, last.at + last.size);
+}
+
 struct slice slice_start(struct slice slice)
 {
     return (struct slice){slice.at, 0};
@@ -68,6 +78,20 @@ bool slice_contains(struct slice slice, const char *part)
 const char *slice_string(struct slice slice)
 {
     return str_slice(slice.at, slice.size);
+}
+
+bool slice_holds(struct slice slice, const char *at)
+{
+    return at >= slice.at && at < slice.at + slice.size;
+}
+
+size_t slice_map_number(struct map *map, size_t owner, struct slice key)
+{
+    char string[128] = "";
+    if (key.size >= sizeof string)
+        return map_number(map, owner, slice_string(key));
+    memcpy(string, key.at, key.size);
+    return map_number(map, owner, string);
 }
 
 bool slice_to_number(struct slice slice, uint64_t *number)

@@ -2,7 +2,7 @@
 #ifndef NVCC_SAFE_SLICE_H
 #define NVCC_SAFE_SLICE_H
 
-#include "wrapper/base/text.h"
+#include "wrapper/base/map.h"
 
 struct slice {
     const char *at;
@@ -10,7 +10,10 @@ struct slice {
 };
 
 struct slice slice_of(const char *string);
+struct slice slice_of_text(const struct text *text);
 struct slice slice_between(const char *start, const char *end);
+/* From the start of the first to the end of the last. */
+struct slice slice_spanning(struct slice first, struct slice last);
 /* The empty slices at its two ends, which are places to insert at. */
 struct slice slice_start(struct slice slice);
 struct slice slice_end(struct slice slice);
@@ -21,7 +24,11 @@ bool slice_equal(struct slice a, struct slice b);
 bool slice_among(struct slice slice, const char *list);
 bool slice_starts(struct slice slice, const char *prefix);
 bool slice_contains(struct slice slice, const char *part);
+/* Whether the address lies in it. */
+bool slice_holds(struct slice slice, const char *at);
 const char *slice_string(struct slice slice);
+/* As map_number(). Only a new key or a very long one allocates. */
+size_t slice_map_number(struct map *map, size_t owner, struct slice key);
 /* A decimal or hexadecimal integer with any sign and suffix, modulo 2^64. */
 bool slice_to_number(struct slice slice, uint64_t *number);
 

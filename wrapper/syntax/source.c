@@ -1,7 +1,5 @@
 #include "wrapper/syntax/source.h"
 
-#include "wrapper/base/map.h"
-
 #include <string.h>
 
 struct survey {
@@ -44,8 +42,7 @@ struct source source_open(const struct text *text, const char *name)
 {
     struct source source = {.text = text};
     struct survey survey = {.file = slice_of(name), .own = true};
-    struct lexer lexer =
-        lexer_start((struct slice){text_string(text), text->size}, (struct place){survey.file, 1});
+    struct lexer lexer = lexer_start(slice_of_text(text), (struct place){survey.file, 1});
     struct passage passage = {.text = {lexer.next, 0}, .place = lexer.place};
     for (;;) {
         if (!survey.own)
@@ -109,6 +106,14 @@ struct token source_next(struct source_reader *reader)
     }
 }
 
+struct tokens source_tokens(const struct source *source)
+{
+    struct source_reader reader = {.source = source};
+    for (struct token token; (token = source_next(&reader)).kind != TOKEN_END;)
+        (void)tokens_add(&reader.buffer, &token);
+    return tokens_finish(&reader.buffer);
+}
+
 bool source_mentions(const struct source *source, const char *name)
 {
     const char *start = str_slice(name, strcspn(name, "*"));
@@ -124,48 +129,16 @@ bool source_mentions(const struct source *source, const char *name)
     return false;
 }
 
-/* Moves past the first of the next `most` tokens that starts so. */
-static bool skip_past(struct lexer *lexer, const char *start, size_t most)
-{
-    for (struct token token; most-- && (token = lexer_next(lexer)).kind != TOKEN_END;)
-        if (slice_starts(token.text, start))
-            return true;
-    return false;
-}
-
-bool source_ignores_member(const struct source *source, const struct token *name)
-{
-    enum { REST_OF_STRUCT = 10 };
-    struct lexer rest = lexer_start(
-        slice_between(name->text.at, source->text->data + source->text->size), name->place);
-    /* cuda.h's own last word on the struct is the function that fills it. */
-    return token_is(name, "clockRate") && skip_past(&rest, "CUdevprop", REST_OF_STRUCT) &&
-           skip_past(&rest, "cuDeviceGetProperties", SIZE_MAX) && skip_past(&rest, ";", SIZE_MAX) &&
-           !skip_past(&rest, "CUdevprop", SIZE_MAX);
-}
-
-/* Otherwise the brace opens a namespace, a class or an initialiser. */
-static bool opens_body(const struct tokens *tokens)
-{
-    const size_t brace = tokens->count - 1;
-    return brace && token_among(&tokens->at[brace - 1], ") const noexcept override final");
-}
-
 bool source_next_declaration(struct source_reader *reader, struct tokens *tokens, size_t *body)
 {
-    tokens->count = 0;
-    *body = 0;
-    size_t depth = 0;
+    struct declaration declaration = {0};
     for (struct token token; (token = source_next(reader)).kind != TOKEN_END;) {
-        LIST_PUSH(tokens, token);
-        if (token.kind != TOKEN_SIGN)
-            continue;
-        if (!*body && token_is(&token, "{") && opens_body(tokens))
-            *body = tokens->count - 1;
-        if (*body)
-            depth = depth + token_is(&token, "{") - token_is(&token, "}");
-        if (!depth && token_among(&token, "{ } ;"))
+        const struct tokens so_far = tokens_add(&reader->buffer, &token);
+        if (declaration_ends(&declaration, &so_far))
             break;
     }
+    *tokens = tokens_finish(&reader->buffer);
+
+    *body = declaration.function.open;
     return tokens->count;
 }

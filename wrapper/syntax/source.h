@@ -3,7 +3,7 @@
 #define NVCC_SAFE_SOURCE_H
 
 #include "wrapper/base/words.h"
-#include "wrapper/syntax/lexer.h"
+#include "wrapper/syntax/declarations.h"
 
 /* Lines that follow each other in one file. */
 struct passage {
@@ -30,18 +30,19 @@ struct source_reader {
     const struct source *source;
     size_t passages_begun;
     struct lexer lexer;
+    struct token_buffer buffer;
 };
 
 /* The next token of the project's own that is no directive. */
 struct token source_next(struct source_reader *reader);
+/* All of those at once, which takes much memory. */
+struct tokens source_tokens(const struct source *source);
 /* Whether one of those is that name, or for "name*" starts so. */
 bool source_mentions(const struct source *source, const char *name);
-/* Whether the name is a member of cuda.h's CUdevprop, in a unit that has no use for that struct. */
-bool source_ignores_member(const struct source *source, const struct token *name);
 
 /*
- * Gathers the tokens up to the end of the next function's body, or of the next declaration outside
- * any function, and returns whether there were any. `*body` is the index of the body's brace, or 0.
+ * Gathers the tokens of the next function or other declaration, which are valid until the next
+ * call, and returns whether there were any. `*body` is the index of the body's brace, or 0.
  */
 bool source_next_declaration(struct source_reader *reader, struct tokens *tokens, size_t *body);
 

@@ -23,14 +23,13 @@ struct stub {
 
 static struct slice text_between(const struct tokens *tokens, size_t first, size_t last)
 {
-    return slice_between(tokens->at[first].text.at, slice_end(tokens->at[last].text).at);
+    return slice_spanning(tokens->at[first].text, tokens->at[last].text);
 }
 
 /* The index of the closing parenthesis, if the macro is used at that index. Otherwise 0. */
 static size_t use_of(const struct tokens *tokens, size_t index, const char *macro)
 {
-    if (!token_is(&tokens->at[index], macro) || index + 1 == tokens->count ||
-        !token_is(&tokens->at[index + 1], "("))
+    if (!token_is(&tokens->at[index], macro) || !token_has_arguments(&tokens->at[index]))
         return 0;
     const size_t end = tokens_closing(tokens, index + 1);
     return end < tokens->count ? end : 0;
@@ -38,11 +37,9 @@ static size_t use_of(const struct tokens *tokens, size_t index, const char *macr
 
 static struct handles *handles_of(struct stub *stub, size_t pointer)
 {
-    struct text key = {0};
     const size_t end = tokens_closing(&stub->tokens, pointer);
-    for (size_t i = pointer; i < end; i++)
-        text_format(&key, "%s ", slice_string(stub->tokens.at[i].text));
-    const size_t number = map_number(&stub->kernels, 0, text_string(&key));
+    const char *key = tokens_join(tokens_between(&stub->tokens, pointer, end));
+    const size_t number = map_number(&stub->kernels, 0, key);
     if (number == stub->handles.count)
         LIST_PUSH(&stub->handles, (struct handles){0});
     return &stub->handles.at[number];
@@ -106,23 +103,26 @@ static const char *declare_twins(const struct stub *stub, bool relocatable)
                       handles, words_join(&stub->twin_names, "\\\", \\\""));
 }
 
+static struct slice after_runtime_header(const struct text *stub)
+{
+    struct lexer lexer = lexer_of(stub);
+    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
+        if (token.kind == TOKEN_DIRECTIVE && slice_contains(token.text, "crt/host_runtime.h"))
+            return slice_end(token.text);
+    return (struct slice){0};
+}
+
 void guard_launches(struct edit_subject *subject, struct results *results)
 {
     const char *report = guard_header(subject, "report.h");
     const char *launch = guard_header(subject, "launch.h");
     const struct text *text = subject->source.text;
-    struct stub stub = {.twins = twin_set_of(&subject->twins)};
-    struct slice place = {0};
-    struct lexer lexer = lexer_start((struct slice){text->data, text->size}, (struct place){0});
-    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
-        if (token.kind != TOKEN_DIRECTIVE)
-            LIST_PUSH(&stub.tokens, token);
-        else if (!place.at && slice_contains(token.text, "crt/host_runtime.h"))
-            place = slice_end(token.text);
-    }
+    const struct slice place = after_runtime_header(text);
     if (!report || !launch || !place.at)
         return;
 
+    struct stub stub = {.tokens = tokens_read(lexer_of(text)),
+                        .twins = twin_set_of(&subject->twins)};
     struct results edits = {0};
     bool launches = false;
     for (size_t i = 0; stub.twins.count && i < stub.tokens.count; i++)

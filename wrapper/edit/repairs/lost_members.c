@@ -5,8 +5,13 @@
  * becomes `nvcc_safe_device(x).clockRate`. The runtime pack's members.h declares those names and
  * the functions. Where another type may have a member of that name, the front end is asked which
  * uses it refuses, and the others stay as they are. Lines stay where they are.
+ *
+ * Takes:  cards[i].clockRate
+ * Leaves: timer.clockRate, where the project's own struct has that member
  */
+#include "wrapper/edit/driver_properties.h"
 #include "wrapper/edit/repairs/repairs.h"
+#include "wrapper/syntax/objects.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,10 +20,6 @@
 static const char cxx_mark[] = "nvcc_safe_view_result";
 static const char view_prefix[] = "nvcc_safe_";
 static const char view_separator[] = "_lost_";
-
-static const char keywords[] =
-    "return else do case throw delete new sizeof if while for switch and "
-    "or not co_return co_yield co_await __extension__";
 
 struct lost_member {
     const char *view;
@@ -35,42 +36,15 @@ struct use {
     bool inherited; /* the object's class derives from the struct */
 };
 
-/* What the tokens so far make of the postfix expression that they end with. */
-enum chain {
-    CHAIN_NONE,
-    CHAIN_NAME,      /* ends with a name */
-    CHAIN_OPERAND,   /* ends with a call, a subscript or template arguments */
-    CHAIN_CAST,      /* is one pair of parentheses, which may be a cast or a condition */
-    CHAIN_CONTINUES, /* ends with . or -> or :: */
-};
-
-/* One pair of brackets. */
-struct level {
-    enum chain chain;
-    const char *start;
-    /* For each < that may have opened template arguments, where its template's name starts. */
-    struct LIST(const char *) templates;
-};
-
 struct scan {
     const struct source *source;
-    struct lexer lexer;
-    struct LIST(struct level) levels;
+    struct objects objects;
     struct LIST(struct lost_member) lost;
     struct LIST(struct use) uses;
-    struct token previous;
     bool is_cxx;
     bool seeks_derived_classes;
     bool has_namesake; /* something else may be declared with the name of a lost member */
 };
-
-static struct token next_token(struct lexer *lexer)
-{
-    struct token token = lexer_next(lexer);
-    while (token.kind == TOKEN_DIRECTIVE)
-        token = lexer_next(lexer);
-    return token;
-}
 
 static void learn(struct scan *scan, const struct token *name)
 {
@@ -84,85 +58,29 @@ static void learn(struct scan *scan, const struct token *name)
                                                     separator + strlen(view_separator)});
 }
 
-static void read_name(struct scan *scan, struct level *level, const struct token *name)
+static void read_name(struct scan *scan, const struct token *name)
 {
     learn(scan, name);
-    const bool selected = token_among(&scan->previous, ". ->");
-    LIST_EACH (const struct lost_member, lost, &scan->lost) {
-        if (!token_is(name, lost->name))
-            continue;
-        scan->has_namesake |= !selected && !source_ignores_member(scan->source, name);
-        if (selected && level->chain == CHAIN_CONTINUES)
-            LIST_PUSH(&scan->uses, (struct use){level->start, scan->previous.text, name->text,
-                                                lost->view, false, false});
-        else if (scan->seeks_derived_classes && level->chain != CHAIN_CONTINUES &&
-                 !source_ignores_member(scan->source, name))
-            LIST_PUSH(&scan->uses, (struct use){name->text.at, slice_start(name->text), name->text,
-                                                lost->view, false, false});
-        break;
+    const struct lost_member *member = NULL;
+    LIST_EACH (const struct lost_member, lost, &scan->lost)
+        if (!member && token_is(name, lost->name))
+            member = lost;
+    if (!member)
+        return;
+    const struct token *sign = &scan->objects.previous;
+    const bool is_selected = token_among(sign, ". ->");
+    if (!is_selected && is_unused_driver_property(scan->source, name))
+        return;
+    const char *object = objects_continued(&scan->objects);
+    struct use use = {name->text.at, slice_start(name->text), name->text, member->view, false,
+                      false};
+    scan->has_namesake |= !is_selected;
+    if (is_selected && object) {
+        use.start = object;
+        use.sign = sign->text;
     }
-    if (level->chain != CHAIN_CONTINUES) {
-        level->chain = token_among(name, keywords) ? CHAIN_NONE : CHAIN_NAME;
-        level->start = name->text.at;
-    } else if (!token_is(name, "template")) {
-        level->chain = CHAIN_NAME;
-    }
-}
-
-static void open_bracket(struct scan *scan, struct level *level, const struct token *bracket)
-{
-    const bool parenthesis = token_is(bracket, "(");
-    if (token_is(bracket, "{")) {
-        level->chain = CHAIN_NONE;
-        level->templates.count = 0;
-    } else if (level->chain == CHAIN_NONE || (level->chain == CHAIN_CAST && parenthesis)) {
-        /* No type starts with a star, so (*f)(x) is a call. */
-        struct lexer ahead = scan->lexer;
-        const bool pointer = slice_is(next_token(&ahead).text, "*") &&
-                             !token_among(&scan->previous, "if while switch");
-        level->chain = parenthesis && !pointer ? CHAIN_CAST : CHAIN_OPERAND;
-        level->start = bracket->text.at;
-    } else {
-        level->chain = CHAIN_OPERAND;
-    }
-    LIST_PUSH(&scan->levels, (struct level){.chain = CHAIN_NONE});
-}
-
-static void read_operator(struct level *level, const struct token *token)
-{
-    const enum chain before = level->chain;
-    level->chain = CHAIN_NONE;
-    if (token_is(token, "::")) {
-        level->chain = CHAIN_CONTINUES;
-        if (before != CHAIN_NAME && before != CHAIN_OPERAND)
-            level->start = token->text.at;
-    } else if (token_is(token, "<") && before == CHAIN_NAME) {
-        LIST_PUSH(&level->templates, level->start);
-    } else if (token_is(token, ">") && level->templates.count > 0) {
-        level->start = level->templates.at[--level->templates.count];
-        level->chain = CHAIN_OPERAND;
-    } else if (!token_among(token, ", * &") && token->kind != TOKEN_NUMBER) {
-        /* Nothing else is usual in template arguments, so any < so far was a comparison. */
-        level->templates.count = 0;
-        if (before != CHAIN_NONE && token_among(token, ". ->"))
-            level->chain = CHAIN_CONTINUES;
-        else if (before != CHAIN_NONE && before != CHAIN_CAST && token_among(token, "++ --"))
-            level->chain = CHAIN_OPERAND;
-    }
-}
-
-static void read_token(struct scan *scan, const struct token *token)
-{
-    struct level *level = &scan->levels.at[scan->levels.count - 1];
-    if (token->kind == TOKEN_NAME)
-        read_name(scan, level, token);
-    else if (token_nesting(token) > 0)
-        open_bracket(scan, level, token);
-    else if (token_nesting(token) < 0 && scan->levels.count > 1)
-        scan->levels.count--;
-    else
-        read_operator(level, token);
-    scan->previous = *token;
+    if (use.sign.size || (scan->seeks_derived_classes && !object))
+        LIST_PUSH(&scan->uses, use);
 }
 
 /* C evaluates the object once, and keeps an lvalue. */
@@ -197,10 +115,10 @@ static void wrap_object(const struct scan *scan, const struct use *use, const ch
 /* Its view is only read, and today's `type` says the same. */
 static bool sets_memory_type(const struct scan *scan, const struct use *use)
 {
-    const char *after = slice_end(use->member).at;
-    struct lexer lexer = lexer_start(slice_between(after, scan->lexer.end), (struct place){0});
-    const struct token next = next_token(&lexer);
-    return slice_is(use->member, "memoryType") && token_is(&next, "=");
+    const struct slice rest =
+        slice_spanning(slice_end(use->member), slice_of_text(scan->source->text));
+    return slice_is(use->member, "memoryType") &&
+           lexer_is_at(lexer_start(rest, (struct place){0}), "=");
 }
 
 static bool says_missing(const char *error)
@@ -286,15 +204,17 @@ void repair_lost_members(struct edit_subject *subject, struct results *results)
     const char *ours = strstr(text_string(unit), "nvcc_safe_views_begin;");
     if (!ours)
         return;
-    struct scan scan = {.source = &subject->source,
-                        .lexer = lexer_start(slice_between(ours, unit->data + unit->size),
-                                             (struct place){.line = 0})};
+    struct scan scan = {.source = &subject->source};
     /* Only the front end knows what a class derives from. */
     scan.has_namesake = scan.seeks_derived_classes =
         edit_is_wanted(subject, RULE_INHERITED_PROPERTIES);
-    LIST_PUSH(&scan.levels, (struct level){.chain = CHAIN_NONE});
-    for (struct token token; (token = next_token(&scan.lexer)).kind != TOKEN_END;)
-        read_token(&scan, &token);
+    struct lexer lexer =
+        lexer_start(slice_between(ours, unit->data + unit->size), (struct place){0});
+    for (struct token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
+        if (token.kind == TOKEN_NAME)
+            read_name(&scan, &token);
+        objects_follow(&scan.objects, &token);
+    }
 
     for (int round = 0; scan.has_namesake && round < MOST_ROUNDS && ask_front_end(subject, &scan);)
         round++;

@@ -2,6 +2,9 @@
  * Until CUDA 12.4, NPP stored the size of a scratch buffer in an int, and now it stores a size_t.
  * C++ refuses the old call, and in C the library overruns the int. Unless the variable is plainly a
  * size_t, the compiler gets a form of the call for an int, and chooses by the argument's type.
+ *
+ * Takes:  int size; nppsSumGetBufferSize_32f(count, &size);
+ * Leaves: size_t size; nppsSumGetBufferSize_32f(count, &size);
  */
 #include "wrapper/edit/npp_prototypes.h"
 #include "wrapper/edit/repairs/repairs.h"
@@ -14,27 +17,14 @@ struct sizing {
     size_t size_at; /* among the parameters */
 };
 
-static struct npp_prototype find_prototype(const struct text *text, const char *name)
-{
-    struct lexer lexer = lexer_start((struct slice){text->data, text->size}, (struct place){0});
-    bool after_type = false;
-    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
-        if (after_type && slice_is(token.text, name))
-            return npp_prototype_read(lexer);
-        if (token.kind != TOKEN_DIRECTIVE)
-            after_type = token_is(&token, "NppStatus");
-    }
-    return (struct npp_prototype){0};
-}
-
 /* The prototype has no end unless NPP's function of that name stores a size_t. */
-static struct sizing sizing_of(const struct text *text, const char *name)
+static struct sizing sizing_of(struct npp_prototypes *all, const char *name)
 {
-    struct sizing sizing = {name, find_prototype(text, name), 0};
+    struct sizing sizing = {name, npp_prototype_find(all, name), 0};
     const size_t contexts = str_ends(name, NPP_TWIN);
     if (!sizing.prototype.names.count && !contexts)
         sizing.prototype =
-            npp_prototype_without_context(find_prototype(text, str_format("%s" NPP_TWIN, name)));
+            npp_prototype_without_context(npp_prototype_find(all, str_format("%s" NPP_TWIN, name)));
     const struct words *declarations = &sizing.prototype.declarations;
     sizing.size_at = declarations->count - 1 - contexts;
     if (declarations->count <= contexts ||
@@ -43,32 +33,12 @@ static struct sizing sizing_of(const struct text *text, const char *name)
     return sizing;
 }
 
-/* The tokens of that argument of the call whose name is at `index`. */
-static struct tokens argument_of(const struct tokens *tokens, size_t index, size_t number)
+/* The type that a declaration such as `int a, *b;` gives the name, or NULL. */
+static const struct token *declared_type(const struct token *name)
 {
-    struct tokens argument = {0};
-    size_t commas = 0;
-    int depth = 1;
-    for (size_t i = index + 2; i < tokens->count; i++) {
-        const struct token *token = &tokens->at[i];
-        depth += token_among(token, "( [ {") - token_among(token, ") ] }");
-        if (!depth)
-            break;
-        if (depth == 1 && token_is(token, ","))
-            commas++;
-        else if (commas == number)
-            LIST_PUSH(&argument, *token);
-    }
-    return argument;
-}
-
-/* The type that a declaration such as `int a, *b;` gives the name at `index`, or NULL. */
-static const struct token *declared_type(const struct tokens *tokens, size_t index)
-{
-    const struct token *token = &tokens->at[index];
-    if (!index || !(token[-1].kind == TOKEN_NAME || token_among(&token[-1], "* & ,")))
+    if (name[-1].kind != TOKEN_NAME && !token_among(name - 1, "* & ,"))
         return NULL;
-    while (token-- > tokens->at && !token_among(token, "; { } ( )"))
+    for (const struct token *token = name - 1; !token_among(token, "; { } ( )"); token--)
         if (token_among(token, "size_t int unsigned Npp32s Npp32u int32_t uint32_t"))
             return token;
     return NULL;
@@ -87,7 +57,7 @@ static bool is_plainly_wide(const struct tokens *tokens, const struct tokens *ar
     bool wide = !variable;
     for (size_t i = 0; variable && i < tokens->count; i++) {
         const struct token *type =
-            slice_equal(tokens->at[i].text, variable->text) ? declared_type(tokens, i) : NULL;
+            slice_equal(tokens->at[i].text, variable->text) ? declared_type(&tokens->at[i]) : NULL;
         if (type && !token_is(type, "size_t"))
             return false;
         wide = wide || type;
@@ -128,44 +98,39 @@ static void add_narrow_form(const struct sizing *sizing, bool is_cxx, struct res
 static void choose_by_size(const struct token *name, const struct tokens *argument,
                            struct results *results)
 {
-    struct words words = {0};
-    LIST_EACH (const struct token, token, argument)
-        words_add(&words, slice_string(token->text));
     results_replace(
         results, RULE_NPP_INT_SIZE, name->text,
         str_format("__builtin_choose_expr(sizeof *(%s) == sizeof(int), nvcc_safe_%s, %s)",
-                   words_join(&words, " "), slice_string(name->text), slice_string(name->text)));
+                   tokens_join(*argument), slice_string(name->text), slice_string(name->text)));
 }
 
-static bool is_call_for_size(const struct tokens *tokens, size_t index)
+static bool is_call_for_size(const struct token *name)
 {
-    const struct token *token = &tokens->at[index];
-    return index && index + 1 < tokens->count && npp_is_name(token) &&
-           slice_contains(token->text, "Size") && token_is(&token[1], "(") &&
-           !token_among(&token[-1], ". -> NppStatus");
+    const bool asks_for_size = npp_is_name(name) && slice_contains(name->text, "Size");
+    return asks_for_size && token_has_arguments(name) && !token_among(name - 1, ". -> NppStatus");
 }
 
 void repair_npp_sizes(struct edit_subject *subject, struct results *results)
 {
     if (!source_mentions(&subject->source, "npp*"))
         return;
-    struct tokens tokens = {0};
-    struct source_reader reader = {.source = &subject->source};
-    for (struct token token; (token = source_next(&reader)).kind != TOKEN_END;)
-        LIST_PUSH(&tokens, token);
+    const struct tokens tokens = source_tokens(&subject->source);
     const bool is_cxx = strstr(text_string(subject->source.text), "extern \"C\"") != NULL;
+    struct npp_prototypes prototypes = {0};
     struct map numbers = {0};
     struct LIST(struct sizing) sizings = {0};
     struct words repaired = {0};
     for (size_t i = 0; i < tokens.count; i++) {
-        if (!is_call_for_size(&tokens, i))
+        if (!is_call_for_size(&tokens.at[i]))
             continue;
+        if (!sizings.count)
+            prototypes = npp_prototypes_read(subject->source.text);
         const char *name = slice_string(tokens.at[i].text);
         const size_t number = map_number(&numbers, 0, name);
         if (number >= sizings.count)
-            LIST_PUSH(&sizings, sizing_of(subject->source.text, name));
+            LIST_PUSH(&sizings, sizing_of(&prototypes, name));
         const struct sizing *sizing = &sizings.at[number];
-        const struct tokens argument = argument_of(&tokens, i, sizing->size_at);
+        const struct tokens argument = tokens_argument(&tokens, i, sizing->size_at);
         if (!sizing->prototype.end || is_plainly_wide(&tokens, &argument))
             continue;
         if (!is_cxx)

@@ -2,6 +2,9 @@
  * Old code overloads a shuffle for its own type, and calls the toolkit's for the parts. From sm_70
  * on there is no other than its own, so no error says that one is missing. Where a part converts to
  * the whole, as an int does to a double, it compiles and calls itself for ever.
+ *
+ * Takes:  double __shfl(double v, int lane) { ... __shfl(low, lane) ... }
+ * Leaves: double __shfl(double v, int lane) { ... __shfl_sync(all, low, lane) ... }
  */
 #include "wrapper/cuda/arch.h"
 #include "wrapper/edit/repairs/repairs.h"
@@ -10,9 +13,9 @@
 
 static bool calls(const struct tokens *tokens, size_t body, const char *name)
 {
-    for (size_t i = body + 1; i + 1 < tokens->count; i++)
-        if (token_is(&tokens->at[i], name) && token_is(&tokens->at[i + 1], "(") &&
-            !token_among(&tokens->at[i - 1], ". ->"))
+    for (size_t i = body + 1; i < tokens->count; i++)
+        if (token_is(&tokens->at[i], name) && token_has_arguments(&tokens->at[i]) &&
+            !token_is_member(&tokens->at[i]))
             return true;
     return false;
 }

@@ -2,6 +2,9 @@
  * From sm_90 on no kernel can wait for those that it launched, and a limit on the depth of such
  * waits is refused with error 215. A program that compiles for these GPUs has no such wait to
  * limit.
+ *
+ * Takes:  cudaDeviceSetLimit(cudaLimitDevRuntimeSyncDepth, 4);
+ * Leaves: gpu::cudaDeviceSetLimit(cudaLimitDevRuntimeSyncDepth, 4);
  */
 #include "wrapper/edit/repairs/repairs.h"
 
@@ -10,11 +13,14 @@
     "cudaDeviceGetAttribute(&nvcc_safe_major, cudaDevAttrComputeCapabilityMajor, nvcc_safe_gpu); " \
     "nvcc_safe_major >= 9; }) ? cudaSuccess : "
 
-static bool names_depth(const struct tokens *tokens, size_t index)
+static bool limits_depth(const struct token *call)
 {
-    while (index + 1 < tokens->count && token_among(&tokens->at[index], ":: cudaLimit"))
-        index++;
-    return token_is(&tokens->at[index], SYNC_DEPTH_LIMIT);
+    if (!token_is(call, "cudaDeviceSetLimit") || !token_has_arguments(call))
+        return false;
+    const struct token *limit = call + 2;
+    while (token_among(limit, ":: cudaLimit"))
+        limit++;
+    return token_is(limit, SYNC_DEPTH_LIMIT) && !token_is_member(call) && !token_has_scope(call);
 }
 
 void repair_sync_depth(struct edit_subject *subject, struct results *results)
@@ -24,18 +30,13 @@ void repair_sync_depth(struct edit_subject *subject, struct results *results)
     struct source_reader reader = {.source = &subject->source};
     struct tokens tokens = {0};
     for (size_t body; source_next_declaration(&reader, &tokens, &body);) {
-        for (size_t i = body + 1; body && i + 2 < tokens.count; i++) {
+        for (size_t i = body + 1; body && i < tokens.count; i++) {
             const struct token *call = &tokens.at[i];
-            if (!token_is(call, "cudaDeviceSetLimit") || !token_is(&call[1], "(") ||
-                !names_depth(&tokens, i + 2))
+            const size_t end = limits_depth(call) ? tokens_closing(&tokens, i + 1) : tokens.count;
+            if (end == tokens.count)
                 continue;
-            const size_t end = tokens_closing(&tokens, i + 1);
-            const bool qualified = token_is(&call[-1], "::");
-            if (end == tokens.count || token_among(&call[-1], ". ->") ||
-                (qualified && call[-2].kind == TOKEN_NAME && !token_is(&call[-2], "return")))
-                continue;
-            results_replace(results, RULE_SYNC_DEPTH, slice_start(call[-qualified].text),
-                            IS_REFUSED);
+            const struct token *first = &tokens.at[tokens_name_start(&tokens, i)];
+            results_replace(results, RULE_SYNC_DEPTH, slice_start(first->text), IS_REFUSED);
             results_replace(results, RULE_SYNC_DEPTH, slice_end(tokens.at[end].text), ")");
             results_change(results, RULE_SYNC_DEPTH, call->place,
                            "left out the limit " SYNC_DEPTH_LIMIT " on GPUs that refuse it");

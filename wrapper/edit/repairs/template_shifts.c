@@ -1,6 +1,9 @@
 /*
  * Before C++11, `bits<N >> 1>` held a shift. It gets parentheses. Where the same tokens are a
  * comparison, as in `i < n >> 1`, the shift already binds first, so those change nothing.
+ *
+ * Takes:  bits<N >> 1> half;
+ * Leaves: list<bits<N>> all;
  */
 #include "wrapper/edit/repairs/repairs.h"
 
@@ -9,10 +12,12 @@ enum { LONGEST_OPERAND = 64 };
 /* Two brackets that close templates are never followed by a number, nor by a name and a third. */
 static bool is_shift(const struct token *sign)
 {
-    return token_is(sign, ">") && token_is(&sign[1], ">") && sign[1].text.at == sign->text.at + 1 &&
-           ((sign[2].kind == TOKEN_NUMBER && token_among(&sign[3], "> ,")) ||
-            (sign[2].kind == TOKEN_NAME && token_is(&sign[3], ">") &&
-             !token_among(&sign[2], "const volatile")));
+    if (!token_is(sign, ">") || !token_is(&sign[1], ">") || sign[1].text.at != sign->text.at + 1)
+        return false;
+    if (sign[2].kind == TOKEN_NUMBER)
+        return token_among(&sign[3], "> ,");
+    return sign[2].kind == TOKEN_NAME && token_is(&sign[3], ">") &&
+           !token_among(&sign[2], "const volatile");
 }
 
 /* The first token of the left operand, if it starts an argument and binds tighter than a shift. */
