@@ -1,12 +1,13 @@
 #include "wrapper/diagnosis/races.h"
 
+#include "wrapper/base/demangle.h"
 #include "wrapper/base/file.h"
 #include "wrapper/base/path.h"
 #include "wrapper/base/system.h"
 #include "wrapper/binary/scheduling.h"
 #include "wrapper/diagnosis/race_proof.h"
+#include "wrapper/syntax/mangled_names.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* A function's copy is named $KERNEL$FUNCTION, and lies in that kernel; or FUNCTION$3 after a link.
@@ -17,19 +18,18 @@ static const char *owner_of(const char *function)
     return str_slice(function, strcspn(function, "$"));
 }
 
-static const char *readable(const char *function)
+static void demangle_functions(struct faults *races)
 {
-    typedef char *(*demangler)(const char *, char *, size_t *, int *);
-    const char *name = owner_of(function);
-    /* A static kernel of relocatable code has its unit's name in front. */
-    const char *mangled =
-        str_starts(name, "__nv_static_") && strstr(name, "__Z") ? strstr(name, "__Z") + 1 : name;
-    struct library *runtime = str_starts(mangled, "_Z") ? library_open("libstdc++.so.6") : NULL;
-    const demangler demangle = runtime ? (demangler)library_find(runtime, "__cxa_demangle") : NULL;
-    char *plain = demangle ? demangle(mangled, NULL, NULL, NULL) : NULL;
-    name = plain ? str_copy(plain) : name;
-    free(plain);
-    return name;
+    struct words names = {0};
+    LIST_EACH (const struct fault, race, races)
+        if (race->function)
+            words_add(&names, mangled_without_unit(owner_of(race->function)));
+    if (names.count)
+        names = names_demangle(&names);
+    size_t next = 0;
+    LIST_EACH (struct fault, race, races)
+        if (race->function)
+            race->function = names.at[next++];
 }
 
 /* They hold gigabytes of code, and none of it is the user's. */
@@ -119,8 +119,8 @@ size_t races_sift(struct faults *races, const struct words *files, const struct 
                 continue;
             race.fix = beyond_lock_step;
         }
-        race.function = race.function ? readable(race.function) : NULL;
         races->at[races->count++] = race;
     }
+    demangle_functions(races);
     return count - races->count;
 }

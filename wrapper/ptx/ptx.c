@@ -1,5 +1,7 @@
 #include "wrapper/ptx/ptx.h"
 
+#include "wrapper/syntax/mangled_names.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -355,21 +357,22 @@ bool ptx_has_own_bounds(const struct ptx_function *function)
     return slice_contains(function->head, ".maxn") || slice_contains(function->head, ".reqntid");
 }
 
+/*
+ * A library's namespace may be the outermost, or the one inside a wrapper that the project chose.
+ * Projects have namespaces named cuda too, but libcu++ has std or a version inside its own.
+ *
+ * Takes:  mine::cub::DeviceScanKernel
+ * Leaves: cuda::scale
+ */
 bool ptx_is_library_code(const struct ptx_function *function)
 {
-    /* The outermost namespace, or the one inside a wrapper that the project chose. */
-    const char *name = slice_string(function->name);
-    const char *rest = str_after(name, "_ZN");
-    for (int level = 0; rest && level < 2 && char_is_digit(*rest); level++) {
-        char *after_digits = NULL;
-        const unsigned long size = strtoul(rest, &after_digits, 10);
-        if (size > strlen(after_digits))
-            return false;
-        const char *space = str_slice(after_digits, size);
-        rest = after_digits + size;
-        /* Projects have namespaces named cuda too. libcu++ has std or a version inside its own. */
-        if (str_among(space, "cub thrust") ||
-            (str_equal(space, "cuda") && (str_starts(rest, "3std") || str_starts(rest, "3__"))))
+    const struct slice symbol = function->name;
+    for (size_t level = 0; level < 2 && slice_starts(symbol, "_ZN"); level++) {
+        const struct slice space = mangled_identifier(symbol, level);
+        const struct slice inner = mangled_identifier(symbol, level + 1);
+        const bool is_version = inner.size == strlen("__4") && slice_starts(inner, "__");
+        if (slice_among(space, "cub thrust") ||
+            (slice_is(space, "cuda") && (slice_is(inner, "std") || is_version)))
             return true;
     }
     return false;

@@ -23,9 +23,6 @@ struct editing {
 /* False unless it is a regular file within the limit. */
 bool editing_read(const char *path, struct text *content);
 
-/* As many names, as C++ writes them or else as they were. */
-struct words names_demangle(const struct words *names);
-
 struct process process_with_word_replaced(struct process process, const char *old,
                                           const char *with);
 /* Runs it, and drops what it prints. */

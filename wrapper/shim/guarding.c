@@ -1,5 +1,6 @@
 #include "wrapper/shim/guarding.h"
 
+#include "wrapper/base/demangle.h"
 #include "wrapper/base/file.h"
 #include "wrapper/binary/cubin_registers.h"
 #include "wrapper/binary/cut_short.h"

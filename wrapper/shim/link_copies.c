@@ -4,6 +4,7 @@
 #include "wrapper/base/helper.h"
 #include "wrapper/base/map.h"
 #include "wrapper/base/path.h"
+#include "wrapper/syntax/mangled_names.h"
 
 #include <string.h>
 
@@ -41,21 +42,6 @@ static const char *file_named_by(const struct words *link, size_t index)
                                                                                        : NULL;
 }
 
-/* A stub's name holds the name of its kernel: _ZL29__device_stub__Z5twiceIfEvPT_Pf. */
-static const char *instance_of_stub(const char *symbol)
-{
-    static const char mark[] = "__device_stub_";
-    const char *found = strstr(symbol, mark);
-    if (!found || !str_starts(symbol, "_ZL"))
-        return NULL;
-    const char *digits = symbol + strlen("_ZL");
-    int64_t size = 0;
-    if (!str_to_number(str_slice(digits, (size_t)(found - digits)), &size) ||
-        size < (int64_t)strlen(mark) || size > (int64_t)strlen(found))
-        return NULL;
-    return str_slice(found + strlen(mark), (size_t)size - strlen(mark));
-}
-
 static void read_symbols(struct object *object, struct words *undefined)
 {
     struct output output = {0};
@@ -64,13 +50,13 @@ static void read_symbols(struct object *object, struct words *undefined)
     struct output_reader reader = {.output = &output};
     for (const char *line; (line = output_next_line(&reader));) {
         const char *kind = strchr(line, ' ');
-        if (kind && str_starts(line, "_Z") && (kind[1] == 'U' || kind[1] == 't'))
+        if (kind && name_is_mangled(line) && (kind[1] == 'U' || kind[1] == 't'))
             words_add(kind[1] == 'U' ? undefined : &private,
                       str_slice(line, (size_t)(kind - line)));
     }
     output_discard(&output);
     WORDS_EACH (symbol, &private) {
-        const char *instance = instance_of_stub(*symbol);
+        const char *instance = mangled_kernel_of_stub(*symbol);
         if (instance && words_contain(&private, instance))
             words_add(&object->instances, instance);
     }
@@ -162,7 +148,7 @@ static struct words read_globals(struct globals *all, size_t word, const char *p
                       (struct global){fields.at[COLUMN_SIZE], word, str_ends(path, ".o")});
         struct global *global = &all->list.at[number];
         global->is_common &= has_c && !has_other && str_equal(class, "B") &&
-                             str_equal(type, "OBJECT") && !str_starts(name, "_Z") &&
+                             str_equal(type, "OBJECT") && !name_is_mangled(name) &&
                              str_equal(global->size, fields.at[COLUMN_SIZE]);
         if (global->is_common && global->first_word != word)
             words_add(&repeated, name);

@@ -1,5 +1,6 @@
 #include "wrapper/survey/unresolved.h"
 
+#include "wrapper/base/demangle.h"
 #include "wrapper/base/file.h"
 #include "wrapper/base/helper.h"
 #include "wrapper/base/path.h"
@@ -35,17 +36,6 @@ static struct process loader_trace(const char *library, const struct words *fold
         .timeout_ms = PATIENCE_MS};
 }
 
-static struct words demangled(const struct words *symbols)
-{
-    struct text input = {0};
-    text_format(&input, "%s\n", words_join(symbols, "\n"));
-    const struct process process = {.argv = WORDS("c++filt"), .input = &input};
-    struct output output = {0};
-    (void)helper_run(&process, &output);
-    const struct words names = words_split(output_head(&output, STREAM_OUT), "\n");
-    return names.count == symbols->count ? names : *symbols;
-}
-
 struct words unresolved_symbols(const char *library, const struct words *folders,
                                 const struct words *loaded)
 {
@@ -64,5 +54,5 @@ struct words unresolved_symbols(const char *library, const struct words *folders
         if (symbol && str_ends(line, owner))
             (void)words_add_once(&symbols, str_slice(symbol, strcspn(symbol, ",\t")));
     }
-    return symbols.count ? demangled(&symbols) : symbols;
+    return symbols.count ? names_demangle(&symbols) : symbols;
 }
