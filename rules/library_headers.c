@@ -16,12 +16,10 @@ const char *header_find(const struct words *folders, const char *name)
     return NULL;
 }
 
-static const char *find_included(const struct words *folders, const char *from, struct slice header)
+const char *header_find_beside(const char *from, struct slice header)
 {
-    const char *name = header_name(header);
     const struct words beside = WORDS(path_parent(from));
-    const char *path = *header.at == '"' ? header_find(&beside, name) : NULL;
-    return path ? path : header_find(folders, name);
+    return *header.at == '"' ? header_find(&beside, header_name(header)) : NULL;
 }
 
 /* Adds to `headers` those that this one includes. */
@@ -43,8 +41,10 @@ static const char *search(const struct words *folders, struct words *headers, co
             return slice_string(value.text);
         }
         const struct slice header = directive_header(&token);
-        const bool follows = header.size && headers->count < HEADER_LIMIT;
-        const char *included = follows ? find_included(folders, path, header) : NULL;
+        if (!header.size || headers->count >= HEADER_LIMIT)
+            continue;
+        const char *beside = header_find_beside(path, header);
+        const char *included = beside ? beside : header_find(folders, header_name(header));
         if (included)
             (void)words_add_once(headers, included);
     }

@@ -2,7 +2,6 @@
 
 #include "rules/library_headers.h"
 #include "wrapper/base/file.h"
-#include "wrapper/base/path.h"
 #include "wrapper/cuda/quoting.h"
 #include "wrapper/syntax/conditionals.h"
 
@@ -24,8 +23,7 @@ struct name_facts {
 struct reading {
     const struct source_request *request;
     struct own_source source;
-    struct map paths;
-    struct LIST(enum certainty) visits; /* one for each path */
+    struct TABLE(enum certainty) visits; /* by path */
     struct LIST(struct macro_body) wanted;
     int depth;
     size_t bytes;
@@ -46,18 +44,9 @@ static enum certainty certainty_here(const struct file_reading *file)
     return certainty_lesser(file->included, conditionals_certainty(&file->conditionals));
 }
 
-/* Valid until the next call. */
-static struct name_facts *facts_of(struct own_source *source, struct slice name)
-{
-    const size_t number = slice_map_number(&source->names, 0, name);
-    if (number == source->facts.count)
-        LIST_PUSH(&source->facts, (struct name_facts){0});
-    return &source->facts.at[number];
-}
-
 bool own_source_defines(struct own_source *source, const char *macro)
 {
-    return facts_of(source, slice_of(macro))->defined != NEVER;
+    return TABLE_ITEM(&source->names, slice_of(macro))->defined != NEVER;
 }
 
 static void keep_token(struct reading *reading, const struct token *token, char *copy)
@@ -68,7 +57,7 @@ static void keep_token(struct reading *reading, const struct token *token, char 
     }
     memcpy(copy, token->text.at, token->text.size);
     struct name_facts *facts =
-        token->kind == TOKEN_NAME ? facts_of(&reading->source, token->text) : NULL;
+        token->kind == TOKEN_NAME ? TABLE_ITEM(&reading->source.names, token->text) : NULL;
     if (facts && !facts->used) {
         facts->used = true;
         LIST_EACH (const struct macro_body, body, &facts->bodies)
@@ -109,7 +98,7 @@ static bool is_guard(struct lexer ahead, const struct token *name)
 static struct macro_state look_up(void *context, const struct token *name)
 {
     const struct file_reading *file = context;
-    if (facts_of(file->source, name->text)->defined == SURELY)
+    if (TABLE_ITEM(&file->source->names, name->text)->defined == SURELY)
         return (struct macro_state){.defined = SURELY};
     return (struct macro_state){.defined = is_guard(file->lexer, name) ? NEVER : PERHAPS};
 }
@@ -117,7 +106,7 @@ static struct macro_state look_up(void *context, const struct token *name)
 static void note_macro(struct reading *reading, struct macro_body body, enum certainty certainty)
 {
     struct name_facts *facts =
-        facts_of(&reading->source, directive_macro(&body.directive).name.text);
+        TABLE_ITEM(&reading->source.names, directive_macro(&body.directive).name.text);
     facts->defined = certainty_greater(facts->defined, certainty);
     if (certainty == SURELY && facts->used)
         LIST_PUSH(&reading->wanted, body);
@@ -130,8 +119,7 @@ static const char *find_own(struct reading *reading, const char *from, struct sl
 {
     const struct source_request *request = reading->request;
     const char *name = header_name(header);
-    const struct words beside = WORDS(path_parent(from));
-    const char *path = *header.at == '"' ? header_find(&beside, name) : NULL;
+    const char *path = header_find_beside(from, header);
     for (size_t i = 0; !path && i < request->include_path.count; i++) {
         const char **folder = &request->include_path.at[i];
         path = header_find(&(struct words){folder, 1, 1}, name);
@@ -169,11 +157,9 @@ static const char *read_token(struct reading *reading, struct file_reading *file
 static bool is_news(struct reading *reading, const char *path, enum certainty certainty)
 {
     const char *resolved = file_resolve(path);
-    const size_t number = map_number(&reading->paths, 0, resolved ? resolved : path);
-    if (number == reading->visits.count)
-        LIST_PUSH(&reading->visits, NEVER);
-    const enum certainty before = reading->visits.at[number];
-    reading->visits.at[number] = certainty_greater(before, certainty);
+    enum certainty *visit = TABLE_ITEM(&reading->visits, slice_of(resolved ? resolved : path));
+    const enum certainty before = *visit;
+    *visit = certainty_greater(before, certainty);
     return certainty > before;
 }
 
@@ -212,7 +198,7 @@ struct own_source own_source_read(const struct source_request *request)
 {
     struct reading reading = {.request = request};
     WORDS_EACH (macro, &request->macros)
-        facts_of(&reading.source, slice_of(*macro))->defined = SURELY;
+        TABLE_ITEM(&reading.source.names, slice_of(*macro))->defined = SURELY;
     WORDS_EACH (path, &request->sources)
         read_file(&reading, *path, SURELY);
     keep_wanted_bodies(&reading);

@@ -5,8 +5,8 @@
 #ifndef NVCC_SAFE_OWN_SOURCE_H
 #define NVCC_SAFE_OWN_SOURCE_H
 
-#include "wrapper/base/map.h"
 #include "wrapper/base/words.h"
+#include "wrapper/syntax/slice.h"
 
 struct source_request {
     struct words sources;
@@ -30,8 +30,7 @@ struct own_file {
 struct own_source {
     struct LIST(struct own_file) files;
     struct words spare_used; /* those of the spare folders in which a header was found */
-    struct map names;
-    struct LIST(struct name_facts) facts; /* one for each name */
+    struct TABLE(struct name_facts) names;
 };
 
 struct own_source own_source_read(const struct source_request *request);

@@ -1,7 +1,7 @@
 #include "rules/sources.h"
 
 #include "wrapper/base/file.h"
-#include "wrapper/syntax/lexer.h"
+#include "wrapper/syntax/tokens.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -55,33 +55,31 @@ const char *sources_around(struct sources *sources, struct source_place place, s
 }
 
 /* `#define SLEEP usleep` is how portable code renames a function. */
-static bool defines_alias(struct lexer directive, const char *name)
+static bool defines_alias(struct tokens directive, const char *name)
 {
-    struct token words[4];
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        words[i] = lexer_next(&directive);
-    return token_is(&words[0], "define") && token_is(&words[2], name) && words[3].kind == TOKEN_END;
+    return directive.count == 3 && token_is(directive.at, "define") &&
+           token_is(&directive.at[2], name);
 }
 
+/*
+ * Takes:  sleep = 1;
+ * Leaves: sleep(1); and timer.sleep = 1;
+ */
 bool source_uses_uncalled(const char *lines, const char *name)
 {
     const char *end = lines + strcspn(lines, "\r\n");
-    struct lexer lexer = lexer_start(slice_of(lines), (struct place){0});
-    struct token token = lexer_next(&lexer);
-    if (token.kind == TOKEN_DIRECTIVE) {
-        lexer = lexer_within(&token);
-        if (defines_alias(lexer, name))
-            return false;
-        token = lexer_next(&lexer);
-    }
-    bool is_member = false;
-    for (bool after_name = false; token.kind != TOKEN_END && token.text.at < end;) {
-        const struct token next = lexer_next(&lexer);
-        if (!is_member && token_is(&token, name) && !token_is(&next, "("))
+    const struct lexer lexer = lexer_start(slice_of(lines), (struct place){0});
+    struct lexer ahead = lexer;
+    const struct token first = lexer_next(&ahead);
+    const bool is_directive = first.kind == TOKEN_DIRECTIVE;
+    const struct tokens tokens = tokens_read(is_directive ? lexer_within(&first) : lexer);
+    if (is_directive && defines_alias(tokens, name))
+        return false;
+    LIST_EACH (const struct token, token, &tokens) {
+        const bool is_qualified = token_is_member(token) || token_has_scope(token);
+        if (token->text.at < end && token_is(token, name) && !is_qualified &&
+            !token_has_arguments(token))
             return true;
-        is_member = token_among(&token, ". ->") || (after_name && token_is(&token, "::"));
-        after_name = token.kind == TOKEN_NAME && !token_is(&token, "return");
-        token = next;
     }
     return false;
 }

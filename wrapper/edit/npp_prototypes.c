@@ -13,14 +13,6 @@ struct npp_declaration {
     bool is_defined;
 };
 
-static struct npp_declaration *declaration_of(struct npp_prototypes *all, struct slice name)
-{
-    const size_t number = slice_map_number(&all->names, 0, name);
-    if (number == all->list.count)
-        LIST_PUSH(&all->list, (struct npp_declaration){.text = slice_start(name)});
-    return &all->list.at[number];
-}
-
 static void add_declaration(struct npp_prototypes *all, const struct token *name,
                             struct lexer *lexer)
 {
@@ -30,7 +22,7 @@ static void add_declaration(struct npp_prototypes *all, const struct token *name
             last = lexer_next_code(lexer);
     const struct token after = lexer_next_code(lexer);
     const bool is_prototype = token_is(&last, ")") && token_is(&after, ";");
-    struct npp_declaration *declaration = declaration_of(all, name->text);
+    struct npp_declaration *declaration = TABLE_ITEM(all, name->text);
     declaration->is_defined |= !is_prototype;
     if (declaration->text.size)
         return;
@@ -66,7 +58,9 @@ static const char *parameter_name(struct tokens parameter)
 
 struct npp_prototype npp_prototype_find(struct npp_prototypes *all, const char *name)
 {
-    const struct npp_declaration *found = declaration_of(all, slice_of(name));
+    const struct npp_declaration *found = TABLE_ITEM(all, slice_of(name));
+    if (!found->text.size)
+        return (struct npp_prototype){0};
     const struct tokens tokens = tokens_read(lexer_start(found->text, (struct place){0}));
     struct npp_prototype prototype = {.end = found->end, .is_defined = found->is_defined};
     for (struct tokens parameter;

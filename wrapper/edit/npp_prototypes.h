@@ -14,10 +14,7 @@ struct npp_prototype {
     bool is_defined;                  /* the unit has a body for it too */
 };
 
-struct npp_prototypes {
-    struct map names;
-    struct LIST(struct npp_declaration) list;
-};
+struct npp_prototypes TABLE(struct npp_declaration);
 
 bool npp_is_name(const struct token *token);
 struct npp_prototypes npp_prototypes_read(const struct text *unit);

@@ -142,7 +142,7 @@ static struct words include_folders(const struct built *built, const char *top)
 static struct document *find_header(const struct walk *walk, const struct document *from,
                                     struct slice header)
 {
-    const char *name = str_slice(header.at + 1, header.size - 2);
+    const char *name = header_name(header);
     struct document *found =
         *header.at == '"' ? project_read(walk->project, path_join(path_parent(from->path), name))
                           : NULL;

@@ -98,6 +98,10 @@ static const char *copy(const struct task *task, const char *path, const char *f
     return name;
 }
 
+/*
+ * Takes:  usleep(100);
+ * Leaves: timer.usleep(100);
+ */
 static bool calls_for_rule(const struct rule *rule, const struct token *token)
 {
     if (token->kind != TOKEN_NAME || token_is_member(token))

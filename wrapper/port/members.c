@@ -21,7 +21,12 @@ static size_t object_start(const struct objects *walk, const struct tokens *toke
     return start;
 }
 
-/* Whether the unit has `TYPE name`, or with a NULL type, a member of that name of its own. */
+/*
+ * Whether the unit has `TYPE name`, or with a NULL type, a member of that name of its own.
+ *
+ * Takes:  const cudaDeviceProp &card
+ * Leaves: auto card = cards[0];
+ */
 static bool declares(const struct task *task, const char *type, struct slice name)
 {
     LIST_EACH (const struct inclusion, file, &task->built->files) {

@@ -21,7 +21,12 @@ static bool tests_version(struct slice conditional)
             !words_contain(&parts, "H"));
 }
 
-/* Code that chooses between the old name and the new has been ported by its author. */
+/*
+ * Code that chooses between the old name and the new has been ported by its author.
+ *
+ * Takes:  __shfl(x, 0) under #if CUDA_VERSION < 9000, with __shfl_sync under its #else
+ * Leaves: __shfl(x, 0) under #ifndef MESH_VERSION_H
+ */
 static bool has_alternative(const struct outline *outline, const char *at, const char *with)
 {
     LIST_EACH (const struct slice, conditional, &outline->conditionals)

@@ -11,14 +11,6 @@ struct progress {
     struct slice last_name;
 };
 
-static struct device_symbol *symbol_of(struct device_symbols *symbols, struct slice name)
-{
-    const size_t number = slice_map_number(&symbols->names, 0, name);
-    if (number == symbols->list.count)
-        LIST_PUSH(&symbols->list, (struct device_symbol){0});
-    return &symbols->list.at[number];
-}
-
 static void note_first(const char **place, const struct token *token)
 {
     if (!*place)
@@ -44,10 +36,10 @@ static void read_token(struct device_symbols *symbols, struct progress *progress
         progress->on_device && !progress->is_template && !progress->in_initialiser;
     if (declares && token->kind == TOKEN_NAME && token_among(token + 1, "; , = [ (")) {
         progress->last_name = token->text;
-        note_first(&symbol_of(symbols, token->text)->declared, token);
+        note_first(&TABLE_ITEM(symbols, token->text)->declared, token);
     }
     if (declares && token_is(token, "{") && progress->last_name.size) {
-        struct device_symbol *symbol = symbol_of(symbols, progress->last_name);
+        struct device_symbol *symbol = TABLE_ITEM(symbols, progress->last_name);
         note_first(symbol->defined ? &symbol->overloaded : &symbol->defined, token);
     }
     progress->is_template |= token_is(token, "template");
@@ -76,7 +68,7 @@ struct device_symbols device_symbols_read(const struct tokens *code)
 
 bool device_symbols_have(struct device_symbols *symbols, struct slice name, const char *at)
 {
-    const struct device_symbol *symbol = symbol_of(symbols, name);
+    const struct device_symbol *symbol = TABLE_ITEM(symbols, name);
     const bool is_ambiguous = symbol->overloaded && symbol->overloaded < at;
     return symbol->declared && symbol->declared < at && !is_ambiguous;
 }

@@ -4,10 +4,7 @@
 
 #include "wrapper/syntax/tokens.h"
 
-struct device_symbols {
-    struct map names;
-    struct LIST(struct device_symbol) list;
-};
+struct device_symbols TABLE(struct device_symbol);
 
 struct device_symbols device_symbols_read(const struct tokens *code);
 /* Whether `::name` means exactly one of them at that place in the text. */

@@ -94,6 +94,14 @@ size_t slice_map_number(struct map *map, size_t owner, struct slice key)
     return map_number(map, owner, string);
 }
 
+void *table_grow(void *items, size_t *room, size_t *count, size_t found, size_t item_size)
+{
+    char *grown = mem_reserve(items, room, found + 1, item_size);
+    if (found == *count)
+        memset(grown + item_size * (*count)++, 0, item_size);
+    return grown;
+}
+
 bool slice_to_number(struct slice slice, uint64_t *number)
 {
     static const char digits[] = "0123456789abcdef";

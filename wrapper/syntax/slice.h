@@ -32,6 +32,23 @@ size_t slice_map_number(struct map *map, size_t owner, struct slice key);
 /* A decimal or hexadecimal integer with any sign and suffix, modulo 2^64. */
 bool slice_to_number(struct slice slice, uint64_t *number);
 
+/* A list whose items are found by a key, and stand in the order of their first use. */
+#define TABLE(type)                                                                                \
+    {                                                                                              \
+        type *at;                                                                                  \
+        size_t count, room, found;                                                                 \
+        struct map keys;                                                                           \
+    }
+
+/* The key's item, which starts as zeros. The pointer is valid until the next key is added. */
+#define TABLE_ITEM(table, key)                                                                     \
+    ((table)->found = slice_map_number(&(table)->keys, 0, key),                                    \
+     (table)->at = table_grow((table)->at, &(table)->room, &(table)->count, (table)->found,        \
+                              sizeof *(table)->at),                                                \
+     &(table)->at[(table)->found])
+void *table_grow(void *items, size_t *room, size_t *count, size_t found, size_t item_size)
+    __attribute__((returns_nonnull));
+
 struct place {
     struct slice file; /* as a line marker spells it */
     unsigned line;     /* 0 if it is not known */

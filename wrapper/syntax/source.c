@@ -8,6 +8,10 @@ struct survey {
     bool own;
 };
 
+/*
+ * Takes:  /usr/local/cuda/include/crt/host_defines.h
+ * Leaves: /home/me/cuda/include/kernels.h
+ */
 static bool is_foreign(struct survey *survey, struct slice file)
 {
     static const char runtime[] = "/cuda_runtime.h";
@@ -112,6 +116,14 @@ struct tokens source_tokens(const struct source *source)
     for (struct token token; (token = source_next(&reader)).kind != TOKEN_END;)
         (void)tokens_add(&reader.buffer, &token);
     return tokens_finish(&reader.buffer);
+}
+
+bool source_contains(const struct source *source, const char *part)
+{
+    LIST_EACH (const struct passage, passage, &source->own)
+        if (slice_contains(passage->text, part))
+            return true;
+    return false;
 }
 
 bool source_mentions(const struct source *source, const char *name)

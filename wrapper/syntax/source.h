@@ -37,6 +37,8 @@ struct source_reader {
 struct token source_next(struct source_reader *reader);
 /* All of those at once, which takes much memory. */
 struct tokens source_tokens(const struct source *source);
+/* Whether their text has that part anywhere, which is quick to find out. */
+bool source_contains(const struct source *source, const char *part);
 /* Whether one of those is that name, or for "name*" starts so. */
 bool source_mentions(const struct source *source, const char *name);
 

@@ -10,7 +10,11 @@ struct tokens tokens_add(struct token_buffer *buffer, const struct token *token)
 {
     if (!buffer->count)
         add_margin(buffer);
-    LIST_PUSH(buffer, *token);
+    /* Every token of a unit's own code comes here, so the usual case makes no call. */
+    if (buffer->count < buffer->room)
+        buffer->at[buffer->count++] = *token;
+    else
+        LIST_PUSH(buffer, *token);
     return (struct tokens){buffer->at + TOKENS_MARGIN, buffer->count - TOKENS_MARGIN};
 }
 

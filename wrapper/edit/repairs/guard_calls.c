@@ -11,18 +11,7 @@
 enum api { API_NONE, API_RUNTIME, API_DRIVER };
 
 /* The functions that return a status, by name. */
-struct functions {
-    struct map names;
-    struct LIST(enum api) apis;
-};
-
-static enum api *api_of(struct functions *functions, const struct token *name)
-{
-    const size_t number = slice_map_number(&functions->names, 0, name->text);
-    if (number == functions->apis.count)
-        LIST_PUSH(&functions->apis, API_NONE);
-    return &functions->apis.at[number];
-}
+struct functions TABLE(enum api);
 
 static bool may_be_of_cuda(const struct token *token)
 {
@@ -38,7 +27,7 @@ static void add_declared(struct functions *functions, const struct text *text, c
         const struct token result = lexer_next_code(&lexer);
         const struct token name = lexer_next_code(&lexer);
         if (token_is(&result, type) && may_be_of_cuda(&name) && lexer_is_at(lexer, "("))
-            *api_of(functions, &name) = api;
+            *TABLE_ITEM(functions, name.text) = api;
     }
 }
 
@@ -117,7 +106,7 @@ static bool wrap_calls(const struct tokens *tokens, struct functions *functions,
         const struct token *name = &tokens->at[i];
         if (!may_be_of_cuda(name) || !token_has_arguments(name) || is_meant_to_be_ignored(name))
             continue;
-        const enum api api = *api_of(functions, name);
+        const enum api api = *TABLE_ITEM(functions, name->text);
         const size_t first = tokens_name_start(tokens, i);
         const size_t last = api == API_NONE ? tokens->count : tokens_closing(tokens, i + 1);
         if (last == tokens->count || !is_thrown_away(tokens, first, last))
@@ -148,7 +137,7 @@ static void guard_calls(struct edit_subject *subject, enum edit_input input,
     const struct tokens tokens = source_tokens(&subject->source);
     for (size_t i = 0; i < tokens.count; i++)
         if (may_be_of_cuda(&tokens.at[i]) && is_namesake(&tokens, i))
-            *api_of(&functions, &tokens.at[i]) = API_NONE;
+            *TABLE_ITEM(&functions, tokens.at[i].text) = API_NONE;
 
     const size_t earlier = results->replacements.count;
     const bool calls_runtime = wrap_calls(&tokens, &functions, results);

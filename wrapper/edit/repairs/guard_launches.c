@@ -16,8 +16,7 @@ struct handles {
 struct stub {
     struct tokens tokens;
     struct twin_set twins;
-    struct map kernels; /* by the text of the pointer */
-    struct LIST(struct handles) handles;
+    struct TABLE(struct handles) handles; /* by the text of the kernel's pointer */
     struct words twin_names;
 };
 
@@ -39,10 +38,7 @@ static struct handles *handles_of(struct stub *stub, size_t pointer)
 {
     const size_t end = tokens_closing(&stub->tokens, pointer);
     const char *key = tokens_join(tokens_between(&stub->tokens, pointer, end));
-    const size_t number = map_number(&stub->kernels, 0, key);
-    if (number == stub->handles.count)
-        LIST_PUSH(&stub->handles, (struct handles){0});
-    return &stub->handles.at[number];
+    return TABLE_ITEM(&stub->handles, slice_of(key));
 }
 
 static void register_twins(struct stub *stub, size_t index, struct results *results)

@@ -123,6 +123,10 @@ static void unquote(struct repair *repair, const struct token *string)
 
 void repair_named_symbols(struct edit_subject *subject, struct results *results)
 {
+    /* Most units have none of the calls, and a search is much quicker than reading their tokens. */
+    if (!source_contains(&subject->source, "Symbol") &&
+        !source_contains(&subject->source, "Launch") && !source_contains(&subject->source, "Func"))
+        return;
     struct repair repair = {.subject = subject, .results = results};
     struct source_reader reader = {.source = &subject->source};
     struct tokens tokens;

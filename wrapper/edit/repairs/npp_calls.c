@@ -14,21 +14,19 @@ struct old_call {
     struct slice name;
     bool is_member; /* the project has a member so named */
 };
-struct old_calls LIST(struct old_call);
+struct old_calls TABLE(struct old_call);
 
 static struct old_calls calls_used(const struct source *source)
 {
     struct old_calls calls = {0};
-    struct map numbers = {0};
     const struct tokens code = source_tokens(source);
     LIST_EACH (const struct token, token, &code) {
         if (!npp_is_name(token) || slice_contains(token->text, NPP_TWIN) ||
             token_is(token - 1, "NppStatus"))
             continue;
-        const size_t number = slice_map_number(&numbers, 0, token->text);
-        if (number == calls.count)
-            LIST_PUSH(&calls, (struct old_call){.name = token->text});
-        calls.at[number].is_member |= token_is_member(token);
+        struct old_call *call = TABLE_ITEM(&calls, token->text);
+        call->name = token->text;
+        call->is_member |= token_is_member(token);
     }
     return calls;
 }

@@ -44,6 +44,10 @@ static const struct token *declared_type(const struct token *name)
     return NULL;
 }
 
+/*
+ * Takes:  &size, where each declaration of that name is like size_t size;
+ * Leaves: &size, where another function has int size;
+ */
 static bool is_plainly_wide(const struct tokens *tokens, const struct tokens *argument)
 {
     const struct token *variable = NULL;
@@ -117,8 +121,7 @@ void repair_npp_sizes(struct edit_subject *subject, struct results *results)
     const struct tokens tokens = source_tokens(&subject->source);
     const bool is_cxx = strstr(text_string(subject->source.text), "extern \"C\"") != NULL;
     struct npp_prototypes prototypes = {0};
-    struct map numbers = {0};
-    struct LIST(struct sizing) sizings = {0};
+    struct TABLE(struct sizing) sizings = {0};
     struct words repaired = {0};
     for (size_t i = 0; i < tokens.count; i++) {
         if (!is_call_for_size(&tokens.at[i]))
@@ -126,10 +129,9 @@ void repair_npp_sizes(struct edit_subject *subject, struct results *results)
         if (!sizings.count)
             prototypes = npp_prototypes_read(subject->source.text);
         const char *name = slice_string(tokens.at[i].text);
-        const size_t number = map_number(&numbers, 0, name);
-        if (number >= sizings.count)
-            LIST_PUSH(&sizings, sizing_of(&prototypes, name));
-        const struct sizing *sizing = &sizings.at[number];
+        struct sizing *sizing = TABLE_ITEM(&sizings, tokens.at[i].text);
+        if (!sizing->name)
+            *sizing = sizing_of(&prototypes, name);
         const struct tokens argument = tokens_argument(&tokens, i, sizing->size_at);
         if (!sizing->prototype.end || is_plainly_wide(&tokens, &argument))
             continue;

@@ -31,14 +31,6 @@ static const char *definition_of(const char *name)
                       name, name, lane, name);
 }
 
-static bool may_shuffle(const struct source *source)
-{
-    LIST_EACH (const struct passage, passage, &source->own)
-        if (slice_contains(passage->text, "__shfl"))
-            return true;
-    return false;
-}
-
 static bool has_warp_header(const struct source *source)
 {
     return strstr(text_string(source->text), "nvcc_safe_ballot") != NULL;
@@ -46,7 +38,7 @@ static bool has_warp_header(const struct source *source)
 
 void repair_overloaded_shuffles(struct edit_subject *subject, struct results *results)
 {
-    if (subject->arch < ARCH_VOLTA || !may_shuffle(&subject->source) ||
+    if (subject->arch < ARCH_VOLTA || !source_contains(&subject->source, "__shfl") ||
         has_warp_header(&subject->source))
         return;
     struct words seen = {0};

@@ -3,7 +3,12 @@
 
 #include <string.h>
 
-/* The source's own word for a variable of that name: "texture", "surface" or NULL. */
+/*
+ * The source's own word for a variable of that name: "texture", "surface" or NULL.
+ *
+ * Takes:  texture<float, 2> image;
+ * Leaves: cudaTextureObject_t image;
+ */
 static const char *declared_kind(const struct source *source, const char *name)
 {
     struct source_reader reader = {.source = source};
