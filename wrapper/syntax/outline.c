@@ -10,10 +10,7 @@ static struct tokens tokens_within(const struct token *directive, struct token_b
     struct lexer lexer = lexer_within(directive);
     for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
         (void)tokens_add(scratch, &token);
-    const size_t count = tokens_finish(scratch).count;
-    const struct token *copy =
-        mem_copy(scratch->at, (count + 2 * (size_t)TOKENS_MARGIN) * sizeof *copy);
-    return (struct tokens){copy + TOKENS_MARGIN, count};
+    return tokens_copy(tokens_finish(scratch));
 }
 
 static void read_tokens(struct outline *outline, const struct text *text)
@@ -130,8 +127,8 @@ static const char *find_top(struct outline *outline, const struct text *text)
 }
 
 /*
- * Takes:  `card.clockRate` of #define RATE(card) card.clockRate
- * Leaves: its (card), though not that of #define RATE (card).clockRate
+ * Takes:  card.clockRate as the body of #define RATE(card) card.clockRate
+ * Leaves: (card) in the body of #define RATE (card).clockRate
  */
 static struct tokens macro_body(const struct tokens *definition)
 {
@@ -139,7 +136,7 @@ static struct tokens macro_body(const struct tokens *definition)
     const bool has_parameters =
         token_has_arguments(name) && name[1].text.at == slice_end(name->text).at;
     const size_t last_of_head = has_parameters ? tokens_closing(definition, 2) : 1;
-    return tokens_between(definition, last_of_head + 1, definition->count);
+    return tokens_copy(tokens_between(definition, last_of_head + 1, definition->count));
 }
 
 struct outline outline_read(const struct text *text)

@@ -1,9 +1,11 @@
 #include "wrapper/syntax/tokens.h"
 
+static const struct token margin = {.kind = TOKEN_END, .text = {";", 1}};
+
 static void add_margin(struct token_buffer *buffer)
 {
     for (int i = 0; i < TOKENS_MARGIN; i++)
-        LIST_PUSH(buffer, (struct token){.kind = TOKEN_END, .text = {";", 1}});
+        LIST_PUSH(buffer, margin);
 }
 
 struct tokens tokens_add(struct token_buffer *buffer, const struct token *token)
@@ -34,6 +36,15 @@ struct tokens tokens_read(struct lexer lexer)
     for (struct token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;)
         (void)tokens_add(&buffer, &token);
     return tokens_finish(&buffer);
+}
+
+struct tokens tokens_copy(struct tokens part)
+{
+    const size_t end = TOKENS_MARGIN + part.count;
+    struct token *copy = mem_alloc((end + TOKENS_MARGIN) * sizeof *copy);
+    for (size_t i = 0; i < end + TOKENS_MARGIN; i++)
+        copy[i] = i >= TOKENS_MARGIN && i < end ? part.at[i - TOKENS_MARGIN] : margin;
+    return (struct tokens){copy + TOKENS_MARGIN, part.count};
 }
 
 struct tokens tokens_between(const struct tokens *tokens, size_t from, size_t to)

@@ -25,7 +25,10 @@ struct tokens tokens_finish(struct token_buffer *buffer);
 /* All that are left, but for directives. */
 struct tokens tokens_read(struct lexer lexer);
 
-/* Those from `from` on and before `to`. */
+/* A whole list with the same tokens, and no spare room. */
+struct tokens tokens_copy(struct tokens part);
+
+/* Those from `from` on and before `to`. Beyond its ends lies the rest of the list. */
 struct tokens tokens_between(const struct tokens *tokens, size_t from, size_t to);
 /* Whether any is among the words of the space-separated list. */
 bool tokens_have(struct tokens tokens, const char *list);
@@ -46,6 +49,8 @@ bool token_is_member(const struct token *name);
 bool token_has_arguments(const struct token *name);
 /* Whether a class or a namespace is named in front of it: true for `a::f`, false for `::f`. */
 bool token_has_scope(const struct token *name);
+
+/* The rest take a whole list. */
 
 /* The index of the `::` in front of the name, or else of the name. */
 size_t tokens_name_start(const struct tokens *tokens, size_t name);

@@ -125,7 +125,8 @@ void repair_named_symbols(struct edit_subject *subject, struct results *results)
 {
     /* Most units have none of the calls, and a search is much quicker than reading their tokens. */
     if (!source_contains(&subject->source, "Symbol") &&
-        !source_contains(&subject->source, "Launch") && !source_contains(&subject->source, "Func"))
+        !source_contains(&subject->source, "cudaLaunch") &&
+        !source_contains(&subject->source, "cudaFunc"))
         return;
     struct repair repair = {.subject = subject, .results = results};
     struct source_reader reader = {.source = &subject->source};
