@@ -49,10 +49,16 @@ static bool holds_just_a_name(const struct token *token)
            text.at[text.size - 1] == '"';
 }
 
+/*
+ * Takes:  name in void set(char const *const name)
+ * Leaves: name in void tell(void (*log)(const char *name))
+ */
 static bool is_string_parameter(struct tokens head, struct slice name)
 {
+    int depth = 0;
     LIST_EACH (const struct token, token, &head) {
-        if (!slice_equal(token->text, name) || !token_among(token + 1, ", ) ="))
+        depth += token_nesting(token);
+        if (depth != 1 || !slice_equal(token->text, name) || !token_among(token + 1, ", ) ="))
             continue;
         const struct token *star = token - 1 - token_is(token - 1, "const");
         const struct token *type = star - 1 - token_is(star - 1, "const");
