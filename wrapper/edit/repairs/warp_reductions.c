@@ -125,22 +125,16 @@ static void fence_body(const struct tokens *tokens, size_t body, struct lines *s
     }
 }
 
-static bool head_has(const struct tokens *tokens, size_t body, const char *list)
-{
-    for (size_t i = 0; i < body; i++)
-        if (token_among(&tokens->at[i], list))
-            return true;
-    return false;
-}
-
 void repair_warp_reductions(struct edit_subject *subject, struct results *results)
 {
     struct lines steps = find_steps(subject);
     struct source_reader reader = {.source = &subject->source};
     struct tokens tokens = {0};
-    for (size_t body; steps.count && source_next_declaration(&reader, &tokens, &body);)
-        if (head_has(&tokens, body, "global device") && !head_has(&tokens, body, "constexpr"))
+    for (size_t body; steps.count && source_next_declaration(&reader, &tokens, &body);) {
+        const struct tokens head = tokens_between(&tokens, 0, body);
+        if (tokens_have(head, "global device") && !tokens_have(head, "constexpr"))
             fence_body(&tokens, body, &steps, results);
+    }
 }
 
 /* The PTX now has the marks of the repaired steps. What could not be repaired gets a warning. */
