@@ -1,5 +1,6 @@
 #include "wrapper/shim/editing.h"
 
+#include "wrapper/base/demangle.h"
 #include "wrapper/base/file.h"
 #include "wrapper/base/helper.h"
 #include "wrapper/base/path.h"
@@ -27,33 +28,6 @@ bool helper_succeeds(struct process process)
     return process_succeeded(&end);
 }
 
-/* The arguments of a template can fill many lines, and a message gives the place anyway. */
-static const char *shortened(const char *name)
-{
-    enum { LONGEST_NAME = 60 };
-    const char *arguments = strchr(name, '<');
-    if (!arguments || strlen(name) <= LONGEST_NAME)
-        return name;
-    return str_format("%s<...>", str_slice(name, (size_t)(arguments - name)));
-}
-
-/* c++filt comes with the assembler that the host compiler needs. */
-struct words names_demangle(const struct words *names)
-{
-    struct text input = {0};
-    text_format(&input, "%s\n", words_join(names, "\n"));
-    struct output output = {0};
-    struct text answer = {0};
-    (void)helper_run(&(struct process){.argv = WORDS("c++filt", "--no-params"), .input = &input},
-                     &output);
-    (void)output_read(&output, STREAM_OUT, &answer);
-    output_discard(&output);
-    struct words lines = words_split(text_string(&answer), "\r\n");
-    LIST_EACH (const char *, line, &lines)
-        *line = shortened(*line);
-    return lines.count == names->count ? lines : *names;
-}
-
 struct process process_with_word_replaced(struct process process, const char *old, const char *with)
 {
     process.argv = words_from(&process.argv, 0);
@@ -79,18 +53,24 @@ static struct process with_outputs_in(const char *folder, struct process front_e
     return front_end;
 }
 
-static struct text ptx_with_lines(void *context)
+/* Empty if it fails. */
+static struct text run_cicc(const struct editing *editing, const struct words *more_options)
 {
-    const struct editing *editing = context;
     const char *folder = file_temporary_name("");
     if (!file_make_folders(folder))
         return (struct text){0};
     struct process process = with_outputs_in(folder, editing->reader);
-    words_add(&process.argv, "-generate-line-info");
+    words_extend(&process.argv, more_options);
     const struct text ptx =
         helper_succeeds(process) ? read_file(stage_option(&process.argv, "-o")) : (struct text){0};
     (void)file_remove(folder);
     return ptx;
+}
+
+static struct text ptx_with_lines(void *context)
+{
+    const struct words options = WORDS("-generate-line-info");
+    return run_cicc(context, &options);
 }
 
 /*
@@ -146,7 +126,7 @@ bool editing_begin(struct editing *editing, const char *name, int arch)
     const bool read = editing->source_path &&
                       file_info(editing->source_path).kind == FILE_REGULAR &&
                       file_view(editing->source_path, EDITED_FILE_LIMIT, &editing->source);
-    editing->tools = (struct edit_tools){editing,        read_file,       names_demangle,
+    editing->tools = (struct edit_tools){editing,        read_file,       names_for_messages,
                                          ptx_with_lines, ptxas_objection, front_end_errors};
     editing->subject = (struct edit_subject){
         .facts = &editing->options->facts,
@@ -229,5 +209,35 @@ bool editing_run(struct editing *editing, enum edit_input input, const char *pat
                             : file_write(path, edited.text.data, edited.text.size, FILE_DATA)))
         return true;
     say_error("cannot write %s: %s", path, file_error());
+    return false;
+}
+
+/* Begins anew with the source as it is now, and with that PTX. */
+static bool begin_again(struct editing *cicc, struct text *ptx)
+{
+    cicc->source = (struct text){0};
+    (void)editing_begin(cicc, cicc->subject.name, cicc->subject.arch);
+    cicc->subject.ptx = ptx;
+    return ptx_parse(&cicc->subject.module, ptx);
+}
+
+bool editing_compile_again(struct editing *cicc, const char *ptx_path, struct text *ptx)
+{
+    if (cicc->replaced)
+        (void)begin_again(cicc, ptx);
+    const struct text before = cicc->source;
+    cicc->replaced = false;
+    if (!editing_run(cicc, READS_FIRST_PTX, cicc->source_path))
+        return false;
+    if (!cicc->replaced)
+        return true;
+    const struct text again = run_cicc(cicc, &(struct words){0});
+    /* The first PTX then stays, and the edits of PTX warn of what is wrong with it. */
+    if (!again.size)
+        return file_write(cicc->source_path, before.data, before.size, FILE_DATA);
+    *ptx = again;
+    if (begin_again(cicc, ptx) && file_overwrite(ptx_path, ptx->data, ptx->size))
+        return true;
+    say_error("cannot write %s: %s", ptx_path, file_error());
     return false;
 }

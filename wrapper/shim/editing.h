@@ -10,6 +10,11 @@
 
 enum { EDITED_FILE_LIMIT = 1 << 30 };
 
+struct original {
+    const char *path;
+    struct text content;
+};
+
 /* It points into itself once begun, so it is never copied. */
 struct editing {
     const struct shim_options *options;
@@ -18,14 +23,12 @@ struct editing {
     struct text source;
     struct edit_tools tools;
     struct edit_subject subject;
-    bool replaced; /* some edit has changed the text */
+    struct LIST(struct original) originals; /* of the files that the guard has changed */
+    bool replaced;                          /* some edit has changed the text */
 };
 
 /* False unless it is a regular file within the limit. */
 bool editing_read(const char *path, struct text *content);
-
-/* One name for each, for messages: demangled and without parameter types, or else unchanged. */
-struct words names_demangle(const struct words *names);
 
 struct process process_with_word_replaced(struct process process, const char *old,
                                           const char *with);
@@ -43,5 +46,11 @@ void findings_report(const struct shim_options *options, const struct findings *
  * stage has to fail; the reason has then been printed or written to the journal.
  */
 bool editing_run(struct editing *editing, enum edit_input input, const char *path);
+
+/*
+ * Runs the edits that go from the subject's PTX back to its source. If they change that, cicc runs
+ * again, and its PTX takes the place of the first, in `ptx` and in the file. False as above.
+ */
+bool editing_compile_again(struct editing *cicc, const char *ptx_path, struct text *ptx);
 
 #endif

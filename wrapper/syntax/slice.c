@@ -12,6 +12,16 @@ struct slice slice_between(const char *start, const char *end)
     return (struct slice){start, (size_t)(end - start)};
 }
 
+struct slice slice_of_text(const struct text *text)
+{
+    return (struct slice){text_string(text), text->size};
+}
+
+struct slice slice_spanning(struct slice first, struct slice last)
+{
+    return slice_between(first.at, last.at + last.size);
+}
+
 struct slice slice_start(struct slice slice)
 {
     return (struct slice){slice.at, 0};
@@ -70,6 +80,28 @@ const char *slice_string(struct slice slice)
     return str_slice(slice.at, slice.size);
 }
 
+bool slice_holds(struct slice slice, const char *at)
+{
+    return at >= slice.at && at < slice.at + slice.size;
+}
+
+size_t slice_map_number(struct map *map, size_t owner, struct slice key)
+{
+    char string[128] = "";
+    if (key.size >= sizeof string)
+        return map_number(map, owner, slice_string(key));
+    memcpy(string, key.at, key.size);
+    return map_number(map, owner, string);
+}
+
+void *table_grow(void *items, size_t *room, size_t *count, size_t found, size_t item_size)
+{
+    char *grown = mem_reserve(items, room, found + 1, item_size);
+    if (found == *count)
+        memset(grown + item_size * (*count)++, 0, item_size);
+    return grown;
+}
+
 bool slice_to_number(struct slice slice, uint64_t *number)
 {
     static const char digits[] = "0123456789abcdef";
@@ -92,11 +124,23 @@ bool slice_to_number(struct slice slice, uint64_t *number)
     return true;
 }
 
+static bool is_octal_escape(struct slice rest)
+{
+    return rest.size > 3 && rest.at[0] == '\\' && char_is_digit(rest.at[1]) &&
+           char_is_digit(rest.at[2]) && char_is_digit(rest.at[3]);
+}
+
+/* cicc and clang write each byte outside ASCII as an octal escape. */
 const char *place_file(struct place place)
 {
     struct text name = {0};
     for (size_t i = 0; i < place.file.size; i++) {
         const char *at = place.file.at + i;
+        if (is_octal_escape((struct slice){at, place.file.size - i})) {
+            text_add_char(&name, (char)((at[1] - '0') * 64 + (at[2] - '0') * 8 + (at[3] - '0')));
+            i += 3;
+            continue;
+        }
         i += *at == '\\' && i + 1 < place.file.size && (at[1] == '\\' || at[1] == '"');
         text_add_char(&name, place.file.at[i]);
     }
