@@ -35,7 +35,6 @@ enum action_kind {
 struct action {
     enum action_kind kind;
     struct words operands;
-    struct words own_headers; /* the operands of `include` that the rule's pack has */
 };
 
 /* Shipped rules are checked by our tests, and parsed only when a call needs them. */
@@ -53,6 +52,7 @@ struct rule {
     const char *reason;
     const char *fix; /* the permanent edit that makes the rule needless, or NULL */
     struct ini_place place;
+    enum rule_origin origin;
     const char *pack;         /* the folder of its file */
     const char *builtin_pack; /* the same, but it stays when a later rule takes this one's place */
     bool skipped;

@@ -1,7 +1,6 @@
 /* Reads one rule, and says what is wrong with it. */
 #include "rules/rule.h"
 
-#include "wrapper/base/file.h"
 #include "wrapper/cuda/quoting.h"
 
 #include <string.h>
@@ -231,22 +230,12 @@ static const char *check_patterns(const struct rule *rule)
     return patterns_check(&patterns);
 }
 
-/* A name with a group in it is not known yet, and is the pack's if the pack has headers. */
-static void find_headers(struct rule *rule, enum rule_origin origin)
-{
-    LIST_EACH (struct action, action, &rule->actions)
-        WORDS_EACH (name, &action->operands)
-            if (action->kind == ACTION_INCLUDE &&
-                (origin == RULES_SHIPPED ||
-                 file_exists(rule_header(rule, strchr(*name, '$') ? "." : *name))))
-                words_add(&action->own_headers, *name);
-}
-
 const char *rule_parse(struct rule *rule, const struct rule_file *file,
                        const struct ini_entry *section, size_t count)
 {
     *rule = (struct rule){.name = section->name,
                           .place = section->place,
+                          .origin = file->origin,
                           .pack = file->pack,
                           .builtin_pack = file->pack,
                           .shared = file->shared};
@@ -256,6 +245,5 @@ const char *rule_parse(struct rule *rule, const struct rule_file *file,
             return str_format("%s: %s", ini_place_name(entry->place), cause);
     if ((cause = check_whole(rule)))
         return str_format("%s: the rule `%s` %s", ini_place_name(rule->place), rule->name, cause);
-    find_headers(rule, file->origin);
     return file->origin == RULES_USERS ? check_patterns(rule) : NULL;
 }

@@ -33,7 +33,7 @@ static const char *misspelt_variable(const char *value, const char *known)
         const char *name = str_slice(at + 2, strcspn(at + 2, "} \t\n/"));
         const bool closed = at[2 + strlen(name)] == '}';
         const bool foreign =
-            !strpbrk(name, "abcdefghijklmnopqrstuvwxyz") && !str_among(name, "PACK COMPAT");
+            !strpbrk(name, "abcdefghijklmnopqrstuvwxyz") && !str_equal(name, "PACK");
         if (!foreign && !(closed && str_among(name, known)))
             return str_slice(at, 2 + strlen(name) + closed);
     }
@@ -57,11 +57,18 @@ const char *warnings_about_entry(struct words *warnings, const struct ini_entry 
             return message;
         words_add(warnings, message);
     }
-    const char *known = is_action ? "pack compat include lib targets home" : "pack include";
+    const char *known = is_action ? "pack include lib targets home" : "pack include";
     const char *variable = is_action || str_among(key, "exists absent")
                                ? misspelt_variable(entry->value, known)
                                : NULL;
-    if (variable)
+    if (str_equal(variable, "${compat}"))
+        words_add(
+            warnings,
+            str_format("%s: `${compat}` was removed in version 0.2.0. Write `action = include "
+                       "NAME` for a shipped header, or copy the headers to your pack and use "
+                       "${pack}",
+                       place));
+    else if (variable)
         words_add(
             warnings,
             str_format("%s: `%s` is not a variable, and stays as it is; the variables are ${%s}",

@@ -168,8 +168,10 @@ bool rules_add_file(struct rules *rules, const struct rule_file *file, struct te
                     const char **error)
 {
     file = mem_copy(file, sizeof *file);
-    if (file->origin == RULES_SHIPPED)
+    if (file->origin == RULES_SHIPPED) {
+        (void)words_add_once(&rules->shipped_packs, file->pack);
         return !content->size || !(*error = skim(rules, file, content));
+    }
     struct ini ini = {0};
     if (!ini_parse(&ini, file->path, content, error))
         return false;
@@ -226,6 +228,20 @@ static const struct rule *enabled_in(const struct rules *rules, struct rule_slot
 const struct rule *rules_enabled(const struct rules *rules, const char *name)
 {
     return enabled_in(rules, slot_of(rules, name));
+}
+
+const char *rules_find_header(const struct rules *rules, const struct rule *rule, const char *name,
+                              struct inquiry *inquiry)
+{
+    const char *own = path_join(path_join(rule->pack, "include"), name);
+    if (rule->origin == RULES_SHIPPED || !inquiry || inquiry_exists(inquiry, own, rule->pack))
+        return own;
+    WORDS_EACH (pack, &rules->shipped_packs) {
+        const char *path = path_join(path_join(*pack, "include"), name);
+        if (inquiry_exists(inquiry, path, *pack))
+            return path;
+    }
+    return own;
 }
 
 static bool may_serve(const struct rule_slot *slot, enum rule_use use)

@@ -10,7 +10,8 @@
 /* All zeros is the empty book. */
 struct rules {
     struct LIST(struct rule_slot) slots;
-    struct words warnings; /* "file:line: ..." for what a user's file surely does not mean */
+    struct words shipped_packs; /* their folders */
+    struct words warnings;      /* "file:line: ..." for what a user's file surely does not mean */
     /* Of the call. While they are NULL, only `skip` turns a rule off. */
     const struct circumstances *circumstances;
 };
@@ -34,6 +35,10 @@ bool rules_skip(struct rules *rules, const char *name);
 const struct rule *rules_find(const struct rules *rules, const char *name);
 /* NULL also if it is skipped, or if a condition or its `unless` rules it out for this call. */
 const struct rule *rules_enabled(const struct rules *rules, const char *name);
+
+/* The path for a rule's `include NAME`: in its own pack, or else in the shipped one that has it. */
+const char *rules_find_header(const struct rules *rules, const struct rule *rule, const char *name,
+                              struct inquiry *inquiry);
 
 enum rule_use {
     RULES_ALL,

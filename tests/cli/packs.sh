@@ -53,16 +53,16 @@ test_a_verdict_s_conditions_reach_the_stages() {
     expect_equal "$(runs_of cicc)" 3
 }
 
-test_rules_still_reach_the_headers_of_the_first_release() {
-    printf '%s\n' '[mine]' 'reason = r' 'action = include set_double.h' 'action = add -I${compat}/sdk' >my.rules
-    printf '#include <helper_string.h>\nint f(double *d) { return cudaSetDoubleForHost(d); }\n' >unit.cpp
-    NVCC_SAFE_RULES=my.rules ok nvcc-safe -include cuda_runtime.h -c unit.cpp
+test_a_user_s_rule_includes_any_shipped_header() {
+    printf '%s\n' '[mine]' 'reason = r' 'action = include set_double.h helper_string.h' >my.rules
+    echo 'int f(double *d) { return cudaSetDoubleForHost(d) + checkCmdLineFlag(0, 0, ""); }' >unit.cpp
+    export NVCC_SAFE_RULES=my.rules
+    ok nvcc-safe -include cuda_runtime.h -c unit.cpp
     expect_equal "$(last_rules)" mine
-    local header
-    while read -r header; do
-        [[ -f ${header%/*}/$(grep '^#include' "$header" | cut -d'"' -f2) ]] || fail "$header leads nowhere"
-    done < <(find "$ROOT/share/compat" -type f ! -name README.md)
-    expect_equal "$(find "$ROOT/share/compat" -type f ! -name README.md | wc -l)" 67
+    mkdir include
+    echo '#error the pack comes first' >include/set_double.h
+    refused nvcc-safe -include cuda_runtime.h -c unit.cpp
+    expect_err 'the pack comes first'
 }
 
 test_many_errors_and_warnings_take_little_memory() {

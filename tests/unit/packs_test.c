@@ -91,9 +91,10 @@ TEST(shipped_packs_have_their_headers_and_no_slip)
     const struct rule_list all = rules_select(&rules, RULES_ALL);
     LIST_EACH (const struct rule *const, rule, &all)
         LIST_EACH (const struct action, action, &(*rule)->actions)
-            if (action->kind == ACTION_INCLUDE &&
-                action->own_headers.count != action->operands.count)
-                fail_msg("the pack of %s lacks its header", (*rule)->name);
+            WORDS_EACH (name, &action->operands)
+                if (action->kind == ACTION_INCLUDE &&
+                    !file_exists(rule_header(*rule, strchr(*name, '$') ? "." : *name)))
+                    fail_msg("the pack of %s lacks its header", (*rule)->name);
     /* These packs are where the builtins are declared. */
     WORDS_EACH (warning, &rules.warnings)
         assert_contains(*warning, "has no builtin named");
@@ -109,11 +110,11 @@ TEST(slips_are_placed_and_what_only_looks_like_one_is_not)
         {"action = add -I${inclde}", "x.rules:3: `${inclde}` is not a variable"},
         {"action = add -I${pack/x", "x.rules:3: `${pack` is not"},
         {"exists = ${lib}/x\naction = add -g", "x.rules:3: `${lib}` is not"},
+        {"action = add -I${compat}/sdk", "x.rules:3: `${compat}` was removed in version 0.2.0"},
         {"action = builtin", "x.rules:1: nvcc-safe has no builtin named `a`"},
         {"diagnostic = error: #error old|warning #940-D\naction = refuse", NULL},
         {"diagnostic = \"a # b\"\naction = add \"-DA= # \" -DB=#", NULL},
-        {"fix = add #include <x>\naction = add -Wl,-rpath,${ORIGIN}/${LIB} $${mine} ${compat}",
-         NULL},
+        {"fix = add #include <x>\naction = add -Wl,-rpath,${ORIGIN}/${LIB} $${mine} ${pack}", NULL},
         {"action = add -g\n[lock-step]\nreason = r\naction = builtin", NULL},
     };
     const size_t shipped = shipped_rules().warnings.count;

@@ -129,7 +129,6 @@ struct world *world_new(const char *toolkit_version, const char *settings)
         .table = &world->table,
         .rules = &world->rules,
         .settings = &world->settings,
-        .compat_folder = "/compat",
     };
     return world;
 }

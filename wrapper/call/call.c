@@ -119,7 +119,6 @@ bool call_prepare(struct call *call, const char **error)
         .table = &context->table,
         .rules = &context->rules,
         .settings = &context->settings,
-        .compat_folder = path_join(context->data_folder, "compat"),
         .under_run = system_env(REDIRECT_WRAPPER_VARIABLE) != NULL,
         .only_launcher =
             call->invocation.compiler && file_same(call->invocation.compiler, call->compiler.path),

@@ -62,17 +62,25 @@ static bool is_in_force(const struct firing *firing, const struct plan *plan)
     return !firing->withdrawn && words_contain(&plan->stage_edits, firing->rule->name);
 }
 
+static bool is_in_pack(const char *path, const char *pack)
+{
+    return str_starts(path, path_with_slashes(path_join(pack, "include/")));
+}
+
 static bool is_ours(const struct plan_input *input, const char *line)
 {
     const struct mem_mark mark = mem_mark();
     const char *path = path_with_slashes(line);
-    bool ours = str_starts(path, path_with_slashes(input->compat_folder));
-    const char *last = NULL;
+    bool ours = false;
+    const struct rule *last = NULL;
     LIST_EACH (const struct firing, firing, &input->evidence.firings) {
-        if (firing->rule->pack != last)
-            ours = ours ||
-                   str_starts(path, path_with_slashes(path_join(firing->rule->pack, "include/")));
-        last = firing->rule->pack;
+        if (firing->rule == last)
+            continue;
+        last = firing->rule;
+        ours |= is_in_pack(path, last->pack);
+        if (last->origin == RULES_USERS && rule_does(last, ACTION_INCLUDE))
+            WORDS_EACH (pack, &input->rules->shipped_packs)
+                ours |= is_in_pack(path, *pack);
     }
     mem_release(mark);
     return ours;
@@ -115,7 +123,7 @@ static enum blame blame_of(const struct rule *rule, const char *header)
                 str_starts(header, path_with_slashes(path_join(
                                        rule->pack, str_slice(inside, strcspn(inside, "."))))))
                 return BLAME_LIKELY;
-            if (inside || str_starts(*operand, "${compat}/"))
+            if (inside)
                 blame = BLAME_POSSIBLE;
         }
     }

@@ -60,7 +60,6 @@ static bool survey(struct call *call, const struct invocation *invocation)
         .table = &call->context.table,
         .rules = &call->context.rules,
         .settings = &call->context.settings,
-        .compat_folder = path_join(call->context.data_folder, "compat"),
         .under_run = true,
     };
     /* A probe that names no toolkit may be asking whether there is one. */

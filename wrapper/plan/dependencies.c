@@ -17,11 +17,11 @@ static bool adds_our_headers(const struct plan *plan, const struct plan_input *i
 {
     LIST_EACH (const struct change, change, &plan->changes) {
         const struct rule *rule = rules_find(input->rules, change->rule);
-        if (rule && (names_folder(&plan->command, rule->pack) ||
+        if (rule && (rule_does(rule, ACTION_INCLUDE) || names_folder(&plan->command, rule->pack) ||
                      names_folder(&plan->command, rule->builtin_pack)))
             return true;
     }
-    return names_folder(&plan->command, input->compat_folder);
+    return false;
 }
 
 static bool lists_headers(const char *flag)

@@ -27,7 +27,6 @@ static const char *with_folders(const struct step *step, const struct rule *rule
                                 const char *operand)
 {
     const char *const variables[][2] = {{"${pack}", rule->pack},
-                                        {"${compat}", step->input->compat_folder},
                                         {"${include}", step->input->toolkit->include_folder},
                                         {"${lib}", step->input->library_folder}};
     struct text text = {0};
@@ -257,16 +256,12 @@ static void edit_selected(struct step *step, const struct rule *rule, const stru
     index_arguments(step);
 }
 
-static void include(struct step *step, const struct rule *rule, const struct action *action,
-                    const struct words *names)
+static void include(struct step *step, const struct rule *rule, const struct words *names)
 {
-    for (size_t i = 0; i < names->count; i++) {
-        const char *folder = words_contain(&action->own_headers, action->operands.at[i])
-                                 ? path_join(rule->pack, "include")
-                                 : step->input->compat_folder;
-        const struct words words =
-            WORDS("-include", as_path(step, path_join(folder, names->at[i])));
-        append(step, rule, &words, str_format("included %s", names->at[i]));
+    WORDS_EACH (name, names) {
+        const char *path = rules_find_header(step->input->rules, rule, *name, step->input->inquiry);
+        const struct words words = WORDS("-include", as_path(step, path));
+        append(step, rule, &words, str_format("included %s", *name));
     }
 }
 
@@ -281,7 +276,7 @@ static void act(struct step *step, const struct action *action, const struct fir
     } else if (action->kind == ACTION_ADD || action->kind == ACTION_ADD_HOST) {
         append(step, rule, &operands, str_format("added %s", text));
     } else if (action->kind == ACTION_INCLUDE) {
-        include(step, rule, action, &operands);
+        include(step, rule, &operands);
     } else if (action->kind == ACTION_WARN) {
         changes_add(&step->plan->warnings, rule,
                     firing->place ? str_format("%s: %s", firing->place, text) : text);

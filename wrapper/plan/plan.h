@@ -63,8 +63,7 @@ struct plan_input {
     int project_target;     /* see cuda_project_old_target() */
     struct host_sources host_sources;
     struct words early_macros; /* see survey/early_macros.h; looked for once there is evidence */
-    const char *compat_folder;
-    struct inquiry *inquiry; /* for the conditions of rules; it may be NULL */
+    struct inquiry *inquiry;   /* for the conditions of rules; it may be NULL */
     bool under_run;
     struct source_signs source_signs;
     bool only_launcher; /* we stand in front of the compiler, and see only what is launched */

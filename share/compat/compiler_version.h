@@ -1,1 +1,0 @@
-#include "../packs/runtime/include/compiler_version.h"

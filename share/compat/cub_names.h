@@ -1,1 +1,0 @@
-#include "../packs/thrust/include/cub_names.h"

@@ -1,1 +1,0 @@
-#include "../packs/libraries/include/cufft_padding.h"

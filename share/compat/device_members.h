@@ -1,1 +1,0 @@
-#include "../packs/runtime/include/device_members.h"

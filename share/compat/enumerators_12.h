@@ -1,1 +1,0 @@
-#include "../packs/runtime/include/enumerators_12.h"

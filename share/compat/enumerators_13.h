@@ -1,1 +1,0 @@
-#include "../packs/runtime/include/enumerators_13.h"

@@ -1,2 +1,0 @@
-/* NOLINTNEXTLINE(bugprone-suspicious-include): rules of users may name this path. */
-#include "../../packs/runtime/include/link/thread_api.c"

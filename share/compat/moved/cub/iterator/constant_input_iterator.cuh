@@ -1,1 +1,0 @@
-#include "../../../../packs/runtime/include/moved/cub/iterator/constant_input_iterator.cuh"

@@ -1,1 +1,0 @@
-#include "../../../../packs/runtime/include/moved/cub/iterator/discard_output_iterator.cuh"

@@ -1,1 +1,0 @@
-#include "../../../../packs/runtime/include/moved/cub/iterator/transform_input_iterator.cuh"

@@ -1,1 +1,0 @@
-#include "../../packs/runtime/include/moved/math_functions.hpp"

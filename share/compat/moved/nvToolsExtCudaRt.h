@@ -1,1 +1,0 @@
-#include "../../packs/runtime/include/moved/nvToolsExtCudaRt.h"

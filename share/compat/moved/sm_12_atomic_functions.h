@@ -1,1 +1,0 @@
-#include "../../packs/runtime/include/moved/sm_12_atomic_functions.h"

@@ -1,1 +1,0 @@
-#include "../../packs/runtime/include/moved/sm_13_double_functions.h"

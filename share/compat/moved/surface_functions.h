@@ -1,1 +1,0 @@
-#include "../../packs/runtime/include/moved/surface_functions.h"

@@ -1,1 +1,0 @@
-#include "../../packs/runtime/include/moved/texture_fetch_functions.h"

@@ -1,1 +1,0 @@
-#include "../../../../../../packs/runtime/include/moved/thrust/system/cuda/experimental/pinned_allocator.h"

@@ -1,1 +1,0 @@
-#include "../../packs/kernels/include/own/rename.h"

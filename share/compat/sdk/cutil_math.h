@@ -1,1 +1,0 @@
-#include "../../packs/sdk/include/cutil_math.h"

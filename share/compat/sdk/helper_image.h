@@ -1,1 +1,0 @@
-#include "../../packs/sdk/include/helper_image.h"

@@ -1,1 +1,0 @@
-#include "../../packs/sdk/include/helper_string.h"

@@ -1,1 +1,0 @@
-#include "../packs/runtime/include/set_double.h"

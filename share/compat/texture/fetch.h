@@ -1,1 +1,0 @@
-#include "../../packs/runtime/include/texture/fetch.h"

@@ -1,1 +1,0 @@
-#include "../packs/runtime/include/thread_api.h"

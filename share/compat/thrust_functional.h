@@ -1,1 +1,0 @@
-#include "../packs/thrust/include/thrust_functional.h"

@@ -1,1 +1,0 @@
-#include "../packs/kernels/include/warp.h"
