@@ -195,7 +195,7 @@ static const char *read_entry(struct rule *rule, const struct ini_entry *entry)
         return read_pattern(&rule->inputs, entry, PATTERN_WHOLE);
     const char *keys =
         "reason fix action " CONDITION_KEYS " unless argument flag input " EVIDENCE_KEYS
-        " sign near detail within tentative dates stage status port loaded " RUN_KEYS;
+        " row sign near detail within tentative dates stage status port loaded " RUN_KEYS;
     return str_format("`%s` is not a key of a rule; the keys are %s", key,
                       str_replace(keys, " ", ", "));
 }

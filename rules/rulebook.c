@@ -1,6 +1,7 @@
 #include "rules/rulebook.h"
 
 #include "rules/rule_warnings.h"
+#include "rules/table.h"
 #include "wrapper/base/path.h"
 
 #include <string.h>
@@ -54,6 +55,10 @@ static const char *parse_slot(const struct rule_slot *slot, struct rule *rule)
         return error;
     LIST_EACH (struct ini_entry, entry, &ini)
         entry->place.line += slot->line - 1;
+    if ((error = tables_expand(&ini, slot->name)))
+        return error;
+    if (!ini.count)
+        return str_format("%s:%u: this file is damaged", slot->file->path, slot->line);
     return rule_parse(rule, slot->file, ini.at, values_after(&ini, 0));
 }
 
@@ -103,10 +108,24 @@ static enum_set traits_of(const char *line)
     return str_among(key, CONDITION_KEYS " unless") ? SET_OF(TRAIT_CONDITIONAL) : 0;
 }
 
+/* The first row takes over the table's own slot. All rows share its text. */
+static struct rule_slot *add_row(struct rules *rules, const char *row, bool follows_row)
+{
+    if (follows_row) {
+        const struct rule_slot before = rules->slots.at[rules->slots.count - 1];
+        LIST_PUSH(&rules->slots, before);
+    }
+    struct rule_slot *slot = &rules->slots.at[rules->slots.count - 1];
+    slot->name = str_slice(row, strcspn(row, " \t\r\n"));
+    slot->traits |= SET_OF(TRAIT_WAITS);
+    return slot;
+}
+
 /* Every call reads every shipped file, whose names and keys start their lines in lower case. */
 static const char *skim(struct rules *rules, const struct rule_file *file, struct text *content)
 {
     struct rule_slot *slot = NULL;
+    bool in_table = false;
     char *const end = content->data + content->size;
     unsigned number = 1;
     for (char *line = content->data, *next = NULL; line < end; line = next, number++) {
@@ -119,6 +138,10 @@ static const char *skim(struct rules *rules, const struct rule_file *file, struc
                 &rules->slots,
                 (struct rule_slot){.name = line + 1, .file = file, .text = next, .line = number});
             slot = &rules->slots.at[rules->slots.count - 1];
+            in_table = false;
+        } else if (slot && str_starts(line, "row = ")) {
+            slot = add_row(rules, str_after(line, "row = "), in_table);
+            in_table = true;
         } else if (slot) {
             slot->traits |= traits_of(line);
         } else if (!strchr("#\r\n", *line)) {
@@ -173,7 +196,7 @@ bool rules_add_file(struct rules *rules, const struct rule_file *file, struct te
         return !content->size || !(*error = skim(rules, file, content));
     }
     struct ini ini = {0};
-    if (!ini_parse(&ini, file->path, content, error))
+    if (!ini_parse(&ini, file->path, content, error) || (*error = tables_expand(&ini, NULL)))
         return false;
     LIST_EACH (const struct ini_entry, entry, &ini)
         if ((*error = warnings_about_entry(&rules->warnings, entry)))

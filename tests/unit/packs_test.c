@@ -100,6 +100,27 @@ TEST(shipped_packs_have_their_headers_and_no_slip)
         assert_contains(*warning, "has no builtin named");
 }
 
+TEST(each_row_of_a_table_is_a_rule)
+{
+    const struct world *world = world_with(
+        "[table]\nreason = no <${header}>\naction = add -include ${header}\n"
+        "row = sort g/sort.h g::sort\nhost = msvc\nrow = header-float g/float.h G_MAX\n  G_MIN\n");
+    const struct rule *first = rules_find(&world->rules, "sort");
+    const struct rule *second = rules_find(&world->rules, "header-float");
+    assert_null(rules_find(&world->rules, "table"));
+    assert_string_equal(first->reason, "no <g/sort.h>");
+    assert_true(first->conditions.hosts && !second->conditions.hosts);
+    assert_string_equal(second->actions.at[0].operands.at[1], "g/float.h");
+    assert_int_equal(second->place.line, 6);
+    assert_true(patterns_match(&second->subjects[SUBJECT_UNDECLARED], "G_MIN", NULL));
+    assert_false(patterns_match(&second->subjects[SUBJECT_UNDECLARED], "g::sort", NULL));
+
+    const struct text text = text_of("[table]\nreason = r\nrow = sort g/sort.h\n");
+    const char *error = NULL;
+    assert_false(rules_parse(&(struct rules){0}, "x.rules", &text, RULES_USERS, &error));
+    assert_contains(error, "x.rules:3: a row needs");
+}
+
 TEST(slips_are_placed_and_what_only_looks_like_one_is_not)
 {
     static const char *const cases[][2] = {
@@ -243,6 +264,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shipped_rules_read_the_same_when_skimmed),
         cmocka_unit_test(shipped_packs_have_their_headers_and_no_slip),
+        cmocka_unit_test(each_row_of_a_table_is_a_rule),
         cmocka_unit_test(slips_are_placed_and_what_only_looks_like_one_is_not),
         cmocka_unit_test(a_pattern_matches_the_same_before_it_is_compiled),
         cmocka_unit_test(two_arguments_together),
