@@ -4,7 +4,7 @@ static const struct {
     const char *name;
     size_t least, most;
     const char *usage;
-} kinds[PORT_KIND_COUNT] = {
+} kinds[] = {
     [PORT_NONE] = {"none", 0, 0, "nothing"},
     [PORT_NOTE] = {"note", 1, SIZE_MAX, "a sentence"},
     [PORT_LIST] = {"list", 0, 0, "nothing"},
@@ -14,25 +14,14 @@ static const struct {
     [PORT_INCLUDE] = {"include", 1, 1, "one header"},
     [PORT_HEADER] = {"header", 2, 2, "the old header and the new"},
     [PORT_FLAG] = {"flag", 1, SIZE_MAX, "the words of a flag"},
-    [PORT_ABSOLUTE] = {"absolute", 0, 0, "nothing"},
-    [PORT_TARGETS] = {"targets", 0, 0, "nothing"},
-    [PORT_MASKS] = {"masks", 1, SIZE_MAX, "names"},
-    [PORT_ASSEMBLY] = {"assembly", 0, 0, "nothing"},
     [PORT_MEMBERS] = {"members", 3, SIZE_MAX, "a struct, its view and members"},
-    [PORT_GUARD] = {"guard", 3, SIZE_MAX, "a function, a type and a condition"},
-    [PORT_METHOD] = {"method", 3, 3, "the start of a macro's name, the old method and the new"},
-    [PORT_SPLIT_TEMPLATES] = {"split-templates", 1, SIZE_MAX, "the words of a flag"},
-    [PORT_BEFORE] = {"before", 1, SIZE_MAX, "a statement"},
-    [PORT_RETURN] = {"return", 0, 0, "nothing"},
-    [PORT_UNQUOTE] = {"unquote", 0, 0, "nothing"},
-    [PORT_VOLATILE] = {"volatile", 0, 0, "nothing"},
 };
 
 const char *port_steps_read(struct port_steps *steps, const char *value)
 {
     const struct words words = words_split(value, " \t");
     struct words names = {0};
-    for (enum port_kind kind = PORT_NONE; kind < PORT_KIND_COUNT; kind++) {
+    for (enum port_kind kind = PORT_NONE; kind < COUNT_OF(kinds); kind++) {
         words_add(&names, kinds[kind].name);
         if (!words.count || !str_equal(words.at[0], kinds[kind].name))
             continue;

@@ -14,11 +14,12 @@ enum port_kind {
     PORT_INCLUDE,
     PORT_HEADER,
     PORT_FLAG,
+    PORT_MEMBERS,
+    /* No `port` line names these. wrapper/port/builtin_steps.c gives them to shipped rules. */
     PORT_ABSOLUTE,
     PORT_TARGETS,
     PORT_MASKS,
     PORT_ASSEMBLY,
-    PORT_MEMBERS,
     PORT_GUARD,
     PORT_METHOD,
     PORT_SPLIT_TEMPLATES,
@@ -26,7 +27,6 @@ enum port_kind {
     PORT_RETURN,
     PORT_UNQUOTE,
     PORT_VOLATILE,
-    PORT_KIND_COUNT,
 };
 
 struct port_step {

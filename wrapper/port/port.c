@@ -249,15 +249,16 @@ static bool port_step(const struct task *task, const struct port_step *step)
 static void port_task(const struct task *task)
 {
     const struct rule *rule = task->rule;
-    bool done = rule->porting.count > 0;
-    LIST_EACH (const struct port_step, step, &rule->porting)
+    const struct port_steps steps = port_steps_of(rule);
+    bool done = steps.count > 0;
+    LIST_EACH (const struct port_step, step, &steps)
         done &= port_step(task, step);
     if (done)
         return;
     port_actions(task);
     if (!task->flags.count && !rule_does(rule, ACTION_BUILTIN))
         build_files_list(task, "FLAGS", task_fix(task));
-    else if (!task->flags.count || (rule_does(rule, ACTION_BUILTIN) && !rule->porting.count))
+    else if (!task->flags.count || (rule_does(rule, ACTION_BUILTIN) && !steps.count))
         leave(task, task_fix(task));
 }
 
@@ -379,7 +380,7 @@ static void port_call(struct project *project, const struct built *built,
     /* A need may have been met under another rule's name, or only in part. */
     LIST_EACH (const struct site, place, &record->places) {
         const struct rule *rule = rules_find(&context->rules, place->rule);
-        if (rule && rule->porting.count && rule_does(rule, ACTION_BUILTIN))
+        if (rule && port_steps_of(rule).count && rule_does(rule, ACTION_BUILTIN))
             port_rule(task, &context->rules, place->rule);
     }
     LIST_EACH (const struct change, warning, &record->warnings)

@@ -14,6 +14,9 @@ struct task {
     struct flag_changes flags;
 };
 
+/* builtin_steps.c: the edits that C has for the rule, and then those of its `port` lines. */
+struct port_steps port_steps_of(const struct rule *rule);
+
 /* task.c */
 
 /* The rule's own words for the edit. */
