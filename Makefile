@@ -29,7 +29,7 @@ PROGRAM = $(BUILD)/bin/nvcc-safe
 HELPER_FOLDER = $(BUILD)/lib/nvcc-safe
 HELPERS = $(HELPER_FOLDER)/stage-shim $(HELPER_FOLDER)/stage-hook.so
 
-PAGES = $(wildcard docs/*.md docs/*.png)
+PAGES = CHANGELOG.md $(wildcard docs/*.md docs/*.png)
 
 include $(wildcard mk/*.mk)
 

@@ -1,14 +1,14 @@
 # The source tarball and the Debian package.
 
-VERSION := $(shell sed -n 's/^\#define NVCC_SAFE_VERSION "\(.*\)"/\1/p' wrapper/config/install.h)
 DIST = nvcc-safe-$(VERSION)
-DIST_FILES = .ci .clang-format .clang-tidy .shellcheckrc LICENSE Makefile README.md configure \
+DIST_FILES = .ci .clang-format .clang-tidy .shellcheckrc CHANGELOG.md LICENSE Makefile README.md configure \
 	cache docs mk packaging rules scripts share tests wrapper
 
 dist:
-	@mkdir -p $(BUILD)
+	@mkdir -p $(BUILD)/dist
+	echo $(COMMIT) >$(BUILD)/dist/.commit
 	tar --sort=name --owner=0 --group=0 --numeric-owner --mode=go-w --transform 's,^,$(DIST)/,S' \
-		-czf $(BUILD)/$(DIST).tar.gz $(DIST_FILES)
+		-czf $(BUILD)/$(DIST).tar.gz $(DIST_FILES) -C $(BUILD)/dist .commit
 
 distcheck: dist
 	rm -rf $(BUILD)/$(DIST)

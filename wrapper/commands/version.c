@@ -5,9 +5,10 @@
 static enum exit_status run(const struct request *request)
 {
     if (request->json)
-        print_json("{\"version\":\"" NVCC_SAFE_VERSION "\"}");
+        print_json(str_format("{\"version\":\"" NVCC_SAFE_VERSION "\",\"commit\":\"%s\"}",
+                              install_commit()));
     else
-        print("nvcc-safe " NVCC_SAFE_VERSION "\n");
+        print("nvcc-safe " NVCC_SAFE_VERSION " (%s)\n", install_commit());
     return EXIT_FINE;
 }
 

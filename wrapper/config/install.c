@@ -33,3 +33,13 @@ const char *install_preload(const char *name)
     const char *plain = strpbrk(library, " :$") ? file_lasting_alias(library) : library;
     return plain ? plain : file_plain_alias(library);
 }
+
+/* The makefile defines it for this file alone, so that a new commit recompiles nothing else. */
+#ifndef NVCC_SAFE_COMMIT
+#define NVCC_SAFE_COMMIT "unknown"
+#endif
+
+const char *install_commit(void)
+{
+    return NVCC_SAFE_COMMIT;
+}

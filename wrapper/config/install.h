@@ -2,7 +2,10 @@
 #ifndef NVCC_SAFE_INSTALL_H
 #define NVCC_SAFE_INSTALL_H
 
-#define NVCC_SAFE_VERSION "0.1.0"
+#define NVCC_SAFE_VERSION "0.2.0"
+
+/* The commit that the program was built from, or "unknown". */
+const char *install_commit(void);
 
 /* Shadow toolkits lie in this folder of the user's data. */
 #define SHADOW_FOLDER "/nvcc-safe/toolkits/"

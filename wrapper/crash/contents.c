@@ -70,7 +70,7 @@ static const char *versions(const struct reproducer *reproducer)
         text_format(&text, "$ %s\n%s\n\n", words_quote(&process.argv),
                     str_trim(output_head(&output, is_msvc ? STREAM_ERR : STREAM_OUT)));
     }
-    text_add(&text, "nvcc-safe " NVCC_SAFE_VERSION "\n");
+    text_format(&text, "nvcc-safe " NVCC_SAFE_VERSION " (%s)\n", install_commit());
     return text_string(&text);
 }
 
