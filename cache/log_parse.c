@@ -1,6 +1,9 @@
 /* Reads a record back from JSON, with SQLite as the parser. A missing member reads as empty. */
 #include "cache/database.h"
+#include "rules/sources.h"
+
 #include "cache/log.h"
+#include <string.h>
 
 /* The members of an object or the items of an array. Nested values stay JSON. */
 struct members {
@@ -61,8 +64,10 @@ static struct changes parse_changes(struct cache *cache, struct words objects)
     struct changes changes = {0};
     WORDS_EACH (object, &objects) {
         const struct members change = members_of(cache, *object);
-        LIST_PUSH(&changes, (struct change){string(&change, "rule"), string(&change, "detail"),
-                                            string(&change, "reason"), optional(&change, "fix")});
+        LIST_PUSH(&changes,
+                  (struct change){string(&change, "rule"), string(&change, "detail"),
+                                  string(&change, "reason"), optional(&change, "fix"),
+                                  optional(&change, "file"), (unsigned)number(&change, "line")});
     }
     return changes;
 }
@@ -129,12 +134,26 @@ static struct spans parse_spans(struct cache *cache, struct words objects)
     return spans;
 }
 
+/* Version 0.1.0 kept these facts only in its sentences, which can no longer change. */
+static void migrate_first_version(struct record *record)
+{
+    LIST_EACH (const struct change, change, &record->changes)
+        record->legacy_on |= strstr(change->detail, "`legacy` is on") != NULL;
+    LIST_EACH (struct change, warning, &record->warnings) {
+        const struct source_place place = source_place_of(warning->detail);
+        warning->file = place.path;
+        warning->line = (unsigned)place.line;
+    }
+}
+
 struct record log_parse(struct cache *cache, const char *json)
 {
     const struct members call = members_of(cache, json);
     struct record record = {
         .id = number(&call, "id"),
         .uid = string(&call, "uid"),
+        .version = optional(&call, "version"),
+        .commit = optional(&call, "commit"),
         .start_us = number(&call, "start_us"),
         .duration_us = number(&call, "duration_us"),
         .peak_kb = number(&call, "peak_kb"),
@@ -155,6 +174,7 @@ struct record log_parse(struct cache *cache, const char *json)
         .error = optional(&call, "error"),
         .changes = parse_changes(cache, items(cache, &call, "changes")),
         .warnings = parse_changes(cache, items(cache, &call, "warnings")),
+        .legacy_on = number(&call, "legacy_on") != 0,
         .has_places = optional(&call, "places") != NULL,
         .supervised = number(&call, "supervised") != 0,
         .places = parse_places(cache, items(cache, &call, "places")),
@@ -163,5 +183,7 @@ struct record log_parse(struct cache *cache, const char *json)
         .stages = parse_spans(cache, items(cache, &call, "stages")),
     };
     (void)outcome_from_name(string(&call, "outcome"), &record.outcome);
+    if (!optional(&call, "legacy_on"))
+        migrate_first_version(&record);
     return record;
 }

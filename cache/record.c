@@ -57,6 +57,10 @@ void changes_to_json(struct text *json, const char *key, const struct changes *c
         json_string(json, "detail", change->detail);
         json_string(json, "reason", change->reason);
         json_string(json, "fix", change->fix);
+        if (change->file) {
+            json_string(json, "file", change->file);
+            json_number(json, "line", change->line);
+        }
         json_end_object(json);
     }
     json_end_array(json);
@@ -148,6 +152,8 @@ const char *record_to_json(const struct record *record)
     json_number(&json, "peak_kb", record->peak_kb);
     if (record->memory_kb)
         json_number(&json, "memory_kb", record->memory_kb);
+    json_string(&json, "version", record->version);
+    json_string(&json, "commit", record->commit);
     json_string(&json, "host", record->host);
     json_string(&json, "cwd", record->cwd);
     json_string(&json, "project", record->project);
@@ -168,6 +174,7 @@ const char *record_to_json(const struct record *record)
     json_string(&json, "bundle", record_bundle(record));
     changes_to_json(&json, "changes", &record->changes);
     changes_to_json(&json, "warnings", &record->warnings);
+    json_bool(&json, "legacy_on", record->legacy_on);
     if (record->has_places) {
         json_bool(&json, "supervised", record->supervised);
         sites_to_json(&json, "places", &record->places);

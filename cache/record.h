@@ -17,7 +17,9 @@ struct change {
     const char *rule;
     const char *detail; /* what was done to this command */
     const char *reason;
-    const char *fix; /* may be NULL */
+    const char *fix;  /* may be NULL */
+    const char *file; /* of a warning that is about one place, or NULL */
+    unsigned line;
 };
 
 struct changes LIST(struct change);
@@ -77,8 +79,9 @@ struct spans LIST(struct span);
 #define ERROR_OF_PROGRAM "the program that it built ended with "
 
 struct record {
-    int64_t id;      /* in this log; 0 until it is stored */
-    const char *uid; /* the same in every log that it is imported into */
+    int64_t id;                   /* in this log; 0 until it is stored */
+    const char *uid;              /* the same in every log that it is imported into */
+    const char *version, *commit; /* of nvcc-safe; NULL in a record from before 0.2.0 */
     int64_t start_us;
     int64_t duration_us;
     int64_t peak_kb;
@@ -99,7 +102,8 @@ struct record {
     const char *error; /* the line that decided a failure, or NULL */
     struct changes changes;
     struct changes warnings;
-    bool has_places; /* version 0.1.0 kept none of the next three */
+    bool legacy_on;  /* the setting `legacy` was on */
+    bool has_places; /* the first release kept none of the next three */
     bool supervised; /* so edits could act inside the stages */
     struct sites places;
     struct flag_changes flags;

@@ -83,12 +83,12 @@ static bool is_vetoed(const struct rule *rule, const struct own_source *source)
     return false;
 }
 
-static const char *place_of(const struct own_file *file, const char *at)
+static struct source_place place_of(const struct own_file *file, const char *at)
 {
     size_t line = 1;
     for (const char *c = file->code; c < at; c++)
         line += *c == '\n';
-    return str_format("%s:%zu", file->path, line);
+    return (struct source_place){file->path, line};
 }
 
 /* A rule fires once for each value of the groups that its actions use. */

@@ -1,7 +1,5 @@
 #include "rules/match.h"
 
-#include "rules/sources.h"
-
 /* nvcc's diagnostics often name nothing but a place, which may be any line of a long call. */
 enum { LINES_BEFORE = 4, LINES_AFTER = 2, FIRINGS_OF_A_RULE = 1000 };
 
@@ -133,10 +131,10 @@ static void read_diagnostic(struct scan *scan, struct watch *watch, const char *
         return;
     const struct source_place place = source_place_of(line);
     const char *key = key_of(watch, &firing);
-    firing.place = place.path ? str_format("%s:%zu", place.path, place.line) : NULL;
-    const uint64_t hash =
-        hash_string(hash_string(hash_string(HASH_START, key), firing.place ? firing.place : line),
-                    subject.name ? subject.name : "");
+    firing.place = place;
+    uint64_t hash = hash_string(hash_string(HASH_START, key), place.path ? place.path : line);
+    hash = hash_bytes(hash, &place.line, sizeof place.line);
+    hash = hash_string(hash, subject.name ? subject.name : "");
     if (hash == watch->judged && !rule->details.count)
         return;
     watch->judged = hash;

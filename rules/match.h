@@ -3,6 +3,7 @@
 #define NVCC_SAFE_MATCH_H
 
 #include "rules/rulebook.h"
+#include "rules/sources.h"
 
 /* The errors of one attempt. */
 struct error_tally {
@@ -16,7 +17,7 @@ struct error_tally {
 struct firing {
     const struct rule *rule;
     struct words captures;
-    const char *place;               /* "file:line", or NULL */
+    struct source_place place;
     bool by_warning;                 /* the compiler only remarked on it */
     bool foreseen;                   /* the source called for it, before any attempt */
     bool recalled;                   /* an earlier call had it */

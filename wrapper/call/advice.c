@@ -31,7 +31,7 @@ static struct change advice_of(const struct toolkit *toolkit, const struct firin
 {
     const char *cause = filled(toolkit, firing, firing->rule->reason);
     return (struct change){firing->rule->name, cause, cause,
-                           filled(toolkit, firing, firing->rule->fix)};
+                           .fix = filled(toolkit, firing, firing->rule->fix)};
 }
 
 static struct changes gather(struct call *call, const struct circumstances *circumstances,

@@ -15,6 +15,7 @@
 #include "wrapper/call/piped_input.h"
 #include "wrapper/call/places.h"
 #include "wrapper/call/remembered_repairs.h"
+#include "wrapper/config/install.h"
 #include "wrapper/crash/recovery.h"
 #include "wrapper/plan/age.h"
 #include "wrapper/survey/build.h"
@@ -266,6 +267,9 @@ static void complete_record(struct job *job, int64_t duration_us)
     const struct call *call = &job->call;
     const struct attempt *attempt = &job->attempt;
     struct record *record = &job->record;
+    record->version = NVCC_SAFE_VERSION;
+    record->commit = install_commit();
+    record->legacy_on = call->context.settings.legacy == LEGACY_ON;
     record->duration_us = duration_us;
     record->memory_kb = record->crashes.count ? machine_memory_kb() : 0;
     record->host = system_host_name();

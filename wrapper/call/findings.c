@@ -16,8 +16,10 @@ void findings_record(const struct findings *findings, const struct rules *rules,
         if (rule && finding->kind == FINDING_CHANGE)
             changes_add(changes, rule, finding_describe(finding));
         else if (rule && finding->kind == FINDING_WARNING)
-            LIST_PUSH(warnings, (struct change){rule->name, finding_describe(finding), rule->reason,
-                                                rule->fix});
+            LIST_PUSH(warnings, (struct change){
+                                    rule->name, finding_describe(finding), rule->reason, rule->fix,
+                                    finding->place.file.size ? place_file(finding->place) : NULL,
+                                    finding->place.line});
     }
 }
 

@@ -4,8 +4,6 @@
 #include "wrapper/base/map.h"
 #include "wrapper/edit/edit.h"
 
-#include <string.h>
-
 struct gathering {
     struct record *record;
     struct map seen;
@@ -55,15 +53,12 @@ void places_record(const struct call *call, const struct attempt *attempt, struc
                                           finding->place.line, finding->words});
     LIST_EACH (const struct firing, firing, &call->input.evidence.firings) {
         const struct rule *rule = firing->rule;
-        const char *colon = firing->place ? strrchr(firing->place, ':') : NULL;
-        int64_t line = 0;
         if (firing->withdrawn || !was_changed_by(record, rule))
             continue;
         if (rule->warnings.count)
             add_warned(&gathering, rule, &attempt->output);
-        if (colon && str_to_number(colon + 1, &line))
+        if (firing->place.path)
             add(&gathering,
-                (struct site){rule->name, str_slice(firing->place, (size_t)(colon - firing->place)),
-                              (unsigned)line, ""});
+                (struct site){rule->name, firing->place.path, (unsigned)firing->place.line, ""});
     }
 }

@@ -17,7 +17,7 @@
  * each firing.
  */
 
-enum { FIELD_RULE = 1, FIELD_KIND, FIELD_PLACE, FIRST_CAPTURE };
+enum { FIELD_RULE = 1, FIELD_KIND, FIELD_FILE, FIELD_LINE, FIRST_CAPTURE };
 
 static const char *key_of(const struct call *call, const struct plan *plan)
 {
@@ -151,9 +151,11 @@ static struct firings parse(const char *value, const struct call *call)
             continue;
         struct firing firing = {.rule = rules_find(rules, fields.at[FIELD_RULE]),
                                 .recalled = true,
-                                .by_warning = str_equal(fields.at[FIELD_KIND], "warning"),
-                                .place =
-                                    fields.at[FIELD_PLACE][1] ? fields.at[FIELD_PLACE] + 1 : NULL};
+                                .by_warning = str_equal(fields.at[FIELD_KIND], "warning")};
+        int64_t number = 0;
+        if (str_to_number(fields.at[FIELD_LINE], &number) && fields.at[FIELD_FILE][1])
+            firing.place =
+                (struct source_place){str_unescape(fields.at[FIELD_FILE] + 1), (size_t)number};
         if (!firing.rule || !rule_fits(firing.rule, rules->circumstances))
             return (struct firings){0};
         /* A capture may be empty, so each has a character in front. */
@@ -239,9 +241,9 @@ static struct words files_read_by(const struct call *call, const struct plan *pl
 static const char *print_firing(const struct firing *firing)
 {
     struct text line = {0};
-    text_format(&line, "rule\t%s\t%s\t=%s", firing->rule->name,
+    text_format(&line, "rule\t%s\t%s\t=%s\t%zu", firing->rule->name,
                 firing->by_warning ? "warning" : "error",
-                firing->place ? str_replace(firing->place, "\t", " ") : "");
+                firing->place.path ? str_escape(firing->place.path) : "", firing->place.line);
     WORDS_EACH (capture, &firing->captures)
         text_format(&line, "\t=%s", str_escape(*capture));
     return text_string(&line);

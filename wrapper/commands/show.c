@@ -32,6 +32,8 @@ static void print_record(const struct record *record, const struct settings *set
     field("Cost", cost(record->duration_us, record->peak_kb));
     field("Folder", record->cwd);
     field("Build", record->build);
+    if (record->version && record->commit)
+        field("Version", str_format("%s (%s)", record->version, record->commit));
     field("Toolkit", record->toolkit);
     field("GPUs", words_join(&record->gpus, ", "));
     field("Command", words_quote(&record->argv));

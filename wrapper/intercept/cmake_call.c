@@ -39,7 +39,7 @@ static const char *keep_file(const char *name, const struct text *content)
 static void announce(const struct configure *job, const struct rule *rule, const char *what)
 {
     const struct change change = {rule->name, str_format("configuring again with %s", what),
-                                  rule->reason, rule->fix};
+                                  rule->reason, .fix = rule->fix};
     if (!job->call.context.settings.quiet)
         say("%s", change_describe(&change));
 }

@@ -115,7 +115,7 @@ static void warn_uncovered(struct targeting *work, int gpu, const char *why)
                            just_in_time ? "machine code" : "code", gpu,
                            just_in_time ? ", only PTX that the driver may fail to compile" : "",
                            why),
-                rule->reason, rule->fix});
+                rule->reason, .fix = rule->fix});
 }
 
 /* The highest architecture that the toolkit builds and whose machine code the GPU loads, or 0. */

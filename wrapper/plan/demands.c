@@ -1,8 +1,6 @@
 /* Targets that lack something which the compiler's errors show the code to use. */
 #include "wrapper/plan/targets.h"
 
-/* A rule named needs-sm-80 recognises the errors of a feature that came with sm_80. */
-#define LEVEL_RULE_PREFIX "needs-sm-"
 #define VARIANT_RULE "needs-variant"
 
 enum { FIRST_WITH_VARIANTS = 90, FIRST_WITH_FAMILIES = 100 };
@@ -12,16 +10,22 @@ struct demand {
     int number;
 };
 
+/* Each of these rules recognises the errors of the features that came with one architecture. */
+static const struct {
+    const char *rule;
+    int number;
+} levels[] = {{"needs-sm-100", 100}, {"needs-sm-90", 90}, {"needs-sm-89", 89},
+              {"needs-sm-80", 80},   {"needs-sm-75", 75}, {"needs-sm-70", 70},
+              {"needs-sm-61", 61},   {"needs-sm-60", 60}, {"needs-sm-53", 53}};
+
 static struct demand highest_demand(const struct targeting *work)
 {
-    struct demand highest = {0};
-    LIST_EACH (const struct firing, firing, &work->input->evidence.firings) {
-        const char *level = str_after(firing->rule->name, LEVEL_RULE_PREFIX);
-        int number = 0;
-        if (level && !firing->withdrawn && gpu_parse(level, &number) && number > highest.number)
-            highest = (struct demand){firing->rule, number};
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        const struct firing *firing = firings_find(&work->input->evidence.firings, levels[i].rule);
+        if (firing && !firing->withdrawn)
+            return (struct demand){firing->rule, levels[i].number};
     }
-    return highest;
+    return (struct demand){0};
 }
 
 /* The first wanted GPU that has the feature, or else the first GPU at all. 0 if neither will do. */

@@ -278,8 +278,7 @@ static void act(struct step *step, const struct action *action, const struct fir
     } else if (action->kind == ACTION_INCLUDE) {
         include(step, rule, &operands);
     } else if (action->kind == ACTION_WARN) {
-        changes_add(&step->plan->warnings, rule,
-                    firing->place ? str_format("%s: %s", firing->place, text) : text);
+        changes_add_at(&step->plan->warnings, rule, firing->place, text);
     } else if (action->kind == ACTION_REFUSE) {
         changes_add(&step->plan->refusals, rule, "cannot be repaired");
     }

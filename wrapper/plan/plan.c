@@ -10,9 +10,12 @@
 
 #include <string.h>
 
-void changes_add(struct changes *changes, const struct rule *rule, const char *detail)
+void changes_add_at(struct changes *changes, const struct rule *rule, struct source_place place,
+                    const char *detail)
 {
     enum { DETAIL_LIMIT = 300 };
+    if (place.path)
+        detail = str_format("%s:%zu: %s", place.path, place.line, detail);
     LIST_EACH (struct change, change, changes) {
         if (!str_equal(change->rule, rule->name))
             continue;
@@ -23,7 +26,13 @@ void changes_add(struct changes *changes, const struct rule *rule, const char *d
                            strlen(change->detail) < DETAIL_LIMIT ? detail : "and more");
         return;
     }
-    LIST_PUSH(changes, (struct change){rule->name, detail, rule->reason, rule->fix});
+    LIST_PUSH(changes, (struct change){rule->name, detail, rule->reason, rule->fix, place.path,
+                                       (unsigned)place.line});
+}
+
+void changes_add(struct changes *changes, const struct rule *rule, const char *detail)
+{
+    changes_add_at(changes, rule, (struct source_place){0}, detail);
 }
 
 struct named_targets plan_named_targets(const struct command *command,

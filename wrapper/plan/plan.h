@@ -119,5 +119,8 @@ struct circumstances plan_circumstances(const struct plan *plan, const struct pl
 
 /* For the steps of planning. A rule has one entry in the list, which gathers its details. */
 void changes_add(struct changes *changes, const struct rule *rule, const char *detail);
+/* The same for a detail that is about a place, if that has a path. */
+void changes_add_at(struct changes *changes, const struct rule *rule, struct source_place place,
+                    const char *detail);
 
 #endif

@@ -1,6 +1,5 @@
 #include "wrapper/port/port.h"
 
-#include "rules/sources.h"
 #include "wrapper/base/file.h"
 #include "wrapper/base/path.h"
 #include "wrapper/edit/edit.h"
@@ -126,15 +125,6 @@ static bool port_place(const struct task *task, const struct port_step *step,
     }
 }
 
-/* Whoever set `legacy = on` may know of a need that no edit found. */
-static bool was_asked_for(const struct task *task)
-{
-    LIST_EACH (const struct change, change, &task->built->record.changes)
-        if (str_equal(change->rule, task->rule->name) && strstr(change->detail, "`legacy` is on"))
-            return true;
-    return false;
-}
-
 /* The lines of a file that has changed may be others now. */
 static void port_places(const struct task *task, const struct port_step *step)
 {
@@ -150,8 +140,9 @@ static void port_places(const struct task *task, const struct port_step *step)
     }
     if (task->places.count)
         return;
+    /* Whoever set `legacy = on` may know of a need that no edit found. */
     if (step->kind == PORT_WARN && str_equal(task->rule->name, RULE_LOCK_STEP) &&
-        !was_asked_for(task))
+        !task->built->record.legacy_on)
         project_tell(
             task->project, &task->project->notes,
             (struct entry){
@@ -296,12 +287,15 @@ static void pass_on_warning(const struct task *task, const struct rules *rules,
 {
     const struct rule *rule = rules_find(rules, warning->rule);
     struct entry entry = {warning->rule, unit_of(task->built), 0, warning->detail};
-    const char *rest = strstr(warning->detail, ": ");
-    const struct source_place place = source_place_of(warning->detail);
     const struct document *document =
-        rest && place.path ? built_file(task->built, task->project, place.path) : NULL;
-    if (document)
-        entry = (struct entry){warning->rule, document->name, (unsigned)place.line, rest + 2};
+        warning->file ? built_file(task->built, task->project, warning->file) : NULL;
+    if (document) {
+        /* The entry prints the place itself. */
+        const char *rest =
+            str_after(warning->detail, str_format("%s:%u: ", warning->file, warning->line));
+        entry = (struct entry){warning->rule, document->name, warning->line,
+                               rest ? rest : warning->detail};
+    }
     const bool is_remark =
         rule && (rule_does(rule, ACTION_WARN) || port_steps_find(&rule->porting, PORT_NONE));
     if (!is_remark && warning->fix)
