@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { AGE_MAY_BE_CXX03 = AGE_MODERN + 1 };
+enum { AGE_MAY_BE_CXX03 = AGE_MODERN + 1, AGE_MAY_BE_CXX17 };
 
 struct circumstances circumstances_of(const struct unit *unit, struct version toolkit)
 {
@@ -98,7 +98,8 @@ const char *conditions_read(struct conditions *conditions, const struct ini_entr
     if (str_equal(key, "driver"))
         return enum_set_read(&conditions->drivers, value, WORDS("nvcc", "host", "cuda-host"));
     if (str_equal(key, "age"))
-        return enum_set_read(&conditions->ages, value, WORDS("unknown", "old", "modern", "c++03"));
+        return enum_set_read(&conditions->ages, value,
+                             WORDS("unknown", "old", "modern", "c++03", "c++17"));
     if (str_equal(key, "version"))
         return read_library(conditions, value);
     if (str_equal(key, "never"))
@@ -175,7 +176,10 @@ bool conditions_hold(const struct conditions *conditions, const char *pack,
 bool conditions_allow_age(const struct conditions *conditions,
                           const struct circumstances *circumstances)
 {
-    const bool may_be_cxx03 = circumstances->age != AGE_MODERN && !circumstances->needs_cxx11;
-    return allows(conditions->ages,
-                  SET_OF(circumstances->age) | (may_be_cxx03 ? SET_OF(AGE_MAY_BE_CXX03) : 0));
+    enum_set ages = SET_OF(circumstances->age);
+    if (circumstances->age != AGE_MODERN && !circumstances->needs_cxx11)
+        ages |= SET_OF(AGE_MAY_BE_CXX03);
+    if (circumstances->follows_library)
+        ages |= SET_OF(AGE_MAY_BE_CXX17);
+    return allows(conditions->ages, ages);
 }

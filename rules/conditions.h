@@ -34,7 +34,7 @@ struct conditions {
     enum_set modes;             /* enum mode_filter */
     enum_set units;             /* enum unit_filter */
     enum_set drivers;           /* enum driver */
-    enum_set ages;              /* enum age, and one more bit for code that may be C++03 */
+    enum_set ages;              /* enum age, and then a bit each for `c++03` and `c++17` */
     struct patterns companions; /* each must match some argument or host flag */
     struct patterns vetoes;     /* lines of output, indented too, with which a rule does not fire */
     struct words present;       /* paths, and <headers> */
@@ -53,6 +53,7 @@ struct circumstances {
     bool under_run; /* every compiler of the build gets our repairs */
     enum age age;
     bool needs_cxx11;
+    bool follows_library;    /* see struct age_verdict */
     struct inquiry *inquiry; /* if NULL, no condition on arguments or files holds */
 };
 

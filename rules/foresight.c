@@ -9,6 +9,8 @@
 #include <string.h>
 
 enum { MATCHES_IN_A_FILE = 1000 };
+/* More source than this is a library of headers, which is not searched for hints. */
+enum { BUDGET = 1 << 20 };
 
 static struct words macros_of(const struct command *command, const struct unit *unit)
 {
@@ -187,8 +189,6 @@ static enum hint hint_in(const struct own_file *file, const struct signs *signs)
 enum hint rules_hinted_at(const struct rule_list *rules, struct inquiry *inquiry,
                           const struct command *command, const struct unit *unit)
 {
-    /* More is a library of headers, and a hint that is missed costs only time. */
-    enum { BUDGET = 1 << 20 };
     const struct own_source source = source_for(rules, inquiry, command, unit, BUDGET);
     enum hint strongest = HINT_NONE;
     LIST_EACH (const struct own_file, file, &source.files) {
@@ -200,4 +200,28 @@ enum hint rules_hinted_at(const struct rule_list *rules, struct inquiry *inquiry
         }
     }
     return strongest;
+}
+
+static bool uses_library(const struct own_source *source, const char *name)
+{
+    const struct sign scoped = {SIGN_SCOPED, .owner = name, .name = "*"};
+    const char *folder = str_format("<%s/", name);
+    LIST_EACH (const struct own_file, file, &source->files)
+        if (sign_may_show(&scoped, file->code) || strstr(file->text, folder))
+            return true;
+    return false;
+}
+
+struct words rules_libraries_used(const struct rules *rules, const struct command *command,
+                                  const struct unit *unit)
+{
+    const struct rule_list candidates = rules_select(rules, RULES_ON_AGE);
+    const struct own_source source =
+        source_for(&candidates, rules->circumstances->inquiry, command, unit, BUDGET);
+    struct words used = {0};
+    LIST_EACH (const struct rule *const, rule, &candidates)
+        LIST_EACH (const struct sign, sign, &(*rule)->signs)
+            if ((*rule)->imposes && sign->form == SIGN_SCOPED && uses_library(&source, sign->owner))
+                words_add(&used, sign->owner);
+    return used;
 }

@@ -8,6 +8,13 @@
 struct firings rules_foreseen(const struct rules *rules, const struct command *command,
                               const struct unit *unit);
 
+/*
+ * The namespaces of the libraries with `imposes` that the unit's own files use, as thrust::sort or
+ * as #include <thrust/sort.h>.
+ */
+struct words rules_libraries_used(const struct rules *rules, const struct command *command,
+                                  const struct unit *unit);
+
 /* Those that fit the call and have a `sign`. */
 struct rule_list rules_with_signs(const struct rules *rules);
 

@@ -47,6 +47,9 @@ struct rule_file {
     const struct conditions *shared; /* the pack's, or NULL */
 };
 
+/* Flags that a library makes its users name, and that therefore say less about their age. */
+enum imposition { IMPOSES_CXX17, IMPOSES_STANDARD, IMPOSES_TARGETS };
+
 struct rule {
     const char *name;
     const char *reason;
@@ -59,6 +62,7 @@ struct rule {
     bool tentative;    /* withdrawn if the call fails anyway */
     bool dates;        /* an error that calls for it shows that the unit is old */
     bool toolkit_only; /* every line that calls for it must be about one of the toolkit's files */
+    enum_set imposes;  /* enum imposition */
 
     struct conditions conditions;
     const struct conditions *shared; /* its pack's, or NULL */

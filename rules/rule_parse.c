@@ -185,6 +185,8 @@ static const char *read_entry(struct rule *rule, const struct ini_entry *entry)
         return read_choice(&rule->tentative, value, "yes", "no");
     if (str_equal(key, "dates"))
         return read_choice(&rule->dates, value, "yes", "no");
+    if (str_equal(key, "imposes"))
+        return enum_set_read(&rule->imposes, value, WORDS("c++17", "standard", "targets"));
     if (str_equal(key, "unless"))
         return read_pattern(&rule->exceptions, entry, PATTERN_WHOLE);
     if (str_equal(key, "argument"))
@@ -195,7 +197,7 @@ static const char *read_entry(struct rule *rule, const struct ini_entry *entry)
         return read_pattern(&rule->inputs, entry, PATTERN_WHOLE);
     const char *keys =
         "reason fix action " CONDITION_KEYS " unless argument flag input " EVIDENCE_KEYS
-        " row sign near detail within tentative dates stage status port loaded " RUN_KEYS;
+        " row sign near detail within tentative dates imposes stage status port loaded " RUN_KEYS;
     return str_format("`%s` is not a key of a rule; the keys are %s", key,
                       str_replace(keys, " ", ", "));
 }

@@ -79,7 +79,8 @@ const char *warnings_about_entry(struct words *warnings, const struct ini_entry 
 void warnings_about_rule(struct words *warnings, const struct rule *rule,
                          const struct rule *replaced)
 {
-    if (rule_does(rule, ACTION_BUILTIN) && !(replaced && rule_does(replaced, ACTION_BUILTIN)))
+    if (rule_does(rule, ACTION_BUILTIN) && !rule->imposes &&
+        !(replaced && rule_does(replaced, ACTION_BUILTIN)))
         words_add(warnings,
                   str_format("%s: nvcc-safe has no builtin named `%s`, so that action does "
                              "nothing; `nvcc-safe rules` lists the names",

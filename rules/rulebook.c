@@ -16,7 +16,8 @@ enum trait {
     TRAIT_READS_SOURCE,
     TRAIT_HAS_SIGNS,
     TRAIT_READS_LIBRARY,
-    TRAIT_SERVES_RUN
+    TRAIT_SERVES_RUN,
+    TRAIT_IMPOSES
 };
 
 struct rule_slot {
@@ -98,6 +99,8 @@ static enum_set traits_of(const char *line)
     }
     if (str_equal(key, "sign"))
         return SET_OF(TRAIT_HAS_SIGNS);
+    if (str_equal(key, "imposes"))
+        return SET_OF(TRAIT_IMPOSES);
     if (str_among(key, RUN_KEYS))
         return SET_OF(TRAIT_WAITS) | SET_OF(TRAIT_SERVES_RUN);
     if (str_among(key, EVIDENCE_KEYS))
@@ -272,10 +275,13 @@ static bool may_serve(const struct rule_slot *slot, enum rule_use use)
     const bool waits = slot->traits & SET_OF(TRAIT_WAITS);
     if (use == RULES_ON_COMMAND)
         return !waits && (slot->traits & SET_OF(TRAIT_ACTS));
-    static const enum trait needed[] = {
-        [RULES_ON_SUCCESS] = TRAIT_HEEDS_WARNINGS, [RULES_ON_FAILURE] = TRAIT_WAITS,
-        [RULES_ON_SOURCE] = TRAIT_READS_SOURCE,    [RULES_ON_SIGNS] = TRAIT_HAS_SIGNS,
-        [RULES_ON_LIBRARY] = TRAIT_READS_LIBRARY,  [RULES_ON_RUN] = TRAIT_SERVES_RUN};
+    static const enum trait needed[] = {[RULES_ON_SUCCESS] = TRAIT_HEEDS_WARNINGS,
+                                        [RULES_ON_FAILURE] = TRAIT_WAITS,
+                                        [RULES_ON_SOURCE] = TRAIT_READS_SOURCE,
+                                        [RULES_ON_SIGNS] = TRAIT_HAS_SIGNS,
+                                        [RULES_ON_LIBRARY] = TRAIT_READS_LIBRARY,
+                                        [RULES_ON_RUN] = TRAIT_SERVES_RUN,
+                                        [RULES_ON_AGE] = TRAIT_IMPOSES};
     return slot->traits & SET_OF(needed[use]);
 }
 

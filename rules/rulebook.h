@@ -49,6 +49,7 @@ enum rule_use {
     RULES_ON_SIGNS,   /* those that can tell errors beforehand */
     RULES_ON_LIBRARY, /* those for the symbols that a shared library lacks */
     RULES_ON_RUN,
+    RULES_ON_AGE, /* those that say which flags a library imposes */
 };
 
 /* At least the rules that are of this use to the call. */

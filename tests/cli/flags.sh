@@ -196,6 +196,7 @@ test_config_names_each_source() {
 test_help_and_version() {
     ok nvcc-safe version
     expect_out '^nvcc-safe [0-9]'
+    expect_out ' \(([0-9a-f]{12}|unknown)\)$'
     local name
     for name in $(nvcc-safe help | sed -n '/^Subcommands/,/^$/s/^  \([a-z]*\) .*/\1/p'); do
         ok nvcc-safe "$name" --help

@@ -31,6 +31,8 @@ test_only_a_call_that_may_need_a_repair_lists_the_tree() {
     [[ -e good.o && -x a.out ]]
     expect_equal "$(listings gcc -c old.c)" 1
     [[ ! -e old.o ]]
+    echo 'int sign(int n) { if (n > 0) return 1; if (n <= 0) return 0; }' >warns.cpp
+    expect_equal "$(listings nvcc -c warns.cpp)" 0
     touch data/k.cu
     expect_equal "$(listings gcc -Wall -O2 -c good.c)" 0
     ok nvcc-safe run -- gcc -c old.c

@@ -25,6 +25,7 @@ test_its_log_is_read_and_added_to() {
     ok nvcc-safe -arch=sm_80 -E k.cu
     expect_no_err
     expect_equal "$(last_call .id)" 4
+    expect_equal "$(nvcc-safe show --json last | jq -c '{version, commit}')" "$(nvcc-safe version --json)"
     expect_the_releases_calls
 }
 
@@ -33,6 +34,19 @@ test_its_export_is_imported_once() {
     ok nvcc-safe import "$RELEASE/export.jsonl"
     expect_equal "$(nvcc-safe log --json | wc -l)" 3
     expect_the_releases_calls
+}
+
+# Its records have the setting `legacy` and the place of a warning only in their sentences.
+test_its_calls_are_ported() {
+    local recorded=$ROOT/tests/recorded/port
+    cp "$recorded"/*.c* .
+    touch -d 2020-01-01 ./*.c*
+    sed "s,/tmp/project,$PWD,g" "$recorded/export.jsonl" >"$WORK/calls.jsonl"
+    ok nvcc-safe import "$WORK/calls.jsonl"
+    run nvcc-safe port --json
+    expect_status 1
+    expect_equal "$(jq -c '[.notes[] | select(.rule == "narrowing") | .file, .line]' "$WORK/out")" '["narrow.cpp",2]'
+    expect_out '#warning [^#]*\[lock-step\]'
 }
 
 test_its_bundle_is_replayed() {

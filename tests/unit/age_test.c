@@ -70,6 +70,48 @@ TEST(only_code_that_is_surely_compiled_shows_its_age)
     assert_true(verdict.age == AGE_UNKNOWN && !verdict.needs_cxx11);
 }
 
+static enum age age_in_project(const char *flags, const char *makefile)
+{
+    struct world *world = world_new("13.0", "");
+    project_signs_add(&world->input.project, (struct build_file){BUILD_MAKE, makefile}, true);
+    LIST_PUSH(&world->input.evidence.firings,
+              (struct firing){.rule = rules_find(&world->rules, "header-float")});
+    return verdict_on(world, flags).age;
+}
+
+TEST(a_unit_with_no_target_takes_the_age_of_its_project)
+{
+    static const struct {
+        const char *flags, *makefile;
+        enum age age;
+    } cases[] = {
+        {"", "A = -arch=sm_35 -gencode arch=compute_75,code=sm_75", AGE_OLD},
+        {"", "SMS ?= 52 61", AGE_OLD},
+        {"", "SMS ?= 52 61 70", AGE_UNKNOWN},
+        {"", "ARCH = 32", AGE_UNKNOWN},
+        {"", "A = -O2 # was sm_35\nall:\n\techo sm_20 is gone", AGE_UNKNOWN},
+        {"", "A = sm_35\nifeq ($(GPU),sm_90)\nendif", AGE_UNKNOWN},
+        {"", "A = sm_35\nB = -arch=native", AGE_UNKNOWN},
+        {"", "F = -std=c++20", AGE_MODERN},
+        {"", "F = -std=c++20 -arch=sm_35", AGE_OLD},
+        {"-arch=sm_90", "A = sm_35", AGE_UNKNOWN},
+        {"-std=c++20", "A = sm_35", AGE_MODERN},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        if (age_in_project(cases[i].flags, cases[i].makefile) != cases[i].age)
+            fail_msg("wrong for `%s` in `%s`", cases[i].flags, cases[i].makefile);
+}
+
+TEST(code_that_uses_a_library_may_be_older_than_that_library)
+{
+    const char *source = "using namespace cub; __nv_bfloat16 x;";
+    const struct age_verdict verdict = verdict_on_source("-std=c++17 -arch=sm_90", source);
+    assert_true(verdict.age == AGE_MODERN && verdict.follows_library && !verdict.predates_toolkit);
+    assert_true(verdict_on_source("-std=c++20 -DTORCH_EXTENSION_NAME=e", "").follows_library);
+    assert_false(verdict_on_source("-std=c++20", source).follows_library);
+    assert_false(verdict_on_source("-std=c++17", "float thrust, cub;").follows_library);
+}
+
 TEST(the_setting_overrules)
 {
     assert_int_equal(verdict_on(world_new("13.0", "legacy = on"), "-std=c++20").age, AGE_OLD);
@@ -82,6 +124,8 @@ int main(void)
         cmocka_unit_test(the_command_alone),
         cmocka_unit_test(a_removed_interface_outweighs_added_flags_but_a_warning_does_not),
         cmocka_unit_test(only_code_that_is_surely_compiled_shows_its_age),
+        cmocka_unit_test(a_unit_with_no_target_takes_the_age_of_its_project),
+        cmocka_unit_test(code_that_uses_a_library_may_be_older_than_that_library),
         cmocka_unit_test(the_setting_overrules),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,8 +9,8 @@
 #include "wrapper/base/system.h"
 #include "wrapper/call/compiler_cache.h"
 #include "wrapper/config/hook_variables.h"
+#include "wrapper/plan/age.h"
 #include "wrapper/shim/host_steps.h"
-#include "wrapper/survey/cuda_project.h"
 #include "wrapper/survey/early_macros.h"
 #include "wrapper/survey/flag_files.h"
 #include "wrapper/survey/link_inputs.h"
@@ -160,17 +160,33 @@ static void foresee(struct plan_input *input)
         LIST_PUSH(&input->evidence.firings, *firing);
 }
 
-/* Such commands name no target, which is the usual sign. */
+/* Valid code has warnings too, so for nvcc's calls they are not worth a search. */
+static bool needs_repair(const struct plan_input *input)
+{
+    LIST_EACH (const struct firing, firing, &input->evidence.firings)
+        if (!firing->by_warning || input->driver != DRIVER_NVCC)
+            return true;
+    return false;
+}
+
+/* These signs take time to find: in the link's inputs, the unit's headers and the project's tree.
+ */
 static void seek_signs_of_age(struct plan_input *input)
 {
-    if (input->age_was_sought)
+    if (input->age_was_sought || !needs_repair(input))
         return;
     input->age_was_sought = true;
     const struct unit unit = unit_describe(input->command, &input->surroundings);
     if (unit.mode == MODE_LINK)
         input->old_object = link_inputs_find_old(input->command, &unit);
-    if (input->driver == DRIVER_CUDA_HOST && unit.sources.count)
-        input->project_target = cuda_project_old_target(unit.sources.at[0]);
+    const struct age_verdict own = age_of(input);
+    const struct words *inputs = unit.sources.count ? &unit.sources : &unit.binaries;
+    if (!own.oldest_target && input->driver != DRIVER_HOST && inputs->count)
+        input->project = cuda_project_signs(inputs->at[0]);
+    if (!own.follows_library && unit.sources.count && age_of(input).for_rules == AGE_MODERN) {
+        const struct words used = rules_libraries_used(input->rules, input->command, &unit);
+        words_extend(&input->source_signs.namespaces, &used);
+    }
 }
 
 struct plan call_plan(struct call *call)
@@ -209,7 +225,7 @@ bool call_check_project(struct call *call, struct plan *plan)
     if (holds)
         return true;
     call->input.driver = DRIVER_HOST;
-    call->input.project_target = 0;
+    call->input.project = (struct project_signs){0};
     call->input.evidence = (struct evidence){0};
     *plan = call_plan(call);
     return false;

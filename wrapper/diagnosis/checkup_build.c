@@ -5,6 +5,7 @@
 #include "wrapper/base/file.h"
 #include "wrapper/base/path.h"
 #include "wrapper/base/system.h"
+#include "wrapper/project/build_file.h"
 
 #include <string.h>
 
@@ -257,11 +258,11 @@ static const char *expand_from_environment(const struct words *lines, const char
     const char *name = size && word[2 + size] ? str_slice(word + 2, size) : NULL;
     if (!name || !system_env(name))
         return word;
-    WORDS_EACH (line, lines) {
-        const char *rest = str_after(*line, name);
-        if (rest && (str_starts(str_trim(rest), "=") || str_starts(str_trim(rest), ":=")))
+    struct assignment assignment;
+    WORDS_EACH (line, lines)
+        if (**line != '\t' && build_assignment(*line, &assignment) && !assignment.is_default &&
+            slice_is(assignment.name, name))
             return word;
-    }
     return str_format("%s%s", system_env(name), word + 2 + size + 1);
 }
 
@@ -275,9 +276,10 @@ static void check_makefile(const struct build_folder *build, const char *name)
         const char *named = strstr(line, "nvcc") ? compiler_in(line) : NULL;
         if (!named)
             continue;
-        const char *optional = *line == '\t' ? NULL : strstr(line, "?=");
-        const char *preset =
-            optional ? system_env(str_trim(str_slice(line, (size_t)(optional - line)))) : NULL;
+        struct assignment assignment;
+        const bool is_default =
+            *line != '\t' && build_assignment(line, &assignment) && assignment.is_default;
+        const char *preset = is_default ? system_env(slice_string(assignment.name)) : NULL;
         compiler = preset ? preset : expand_from_environment(&lines, named);
     }
     if (compiler && is_us(compiler))
@@ -300,20 +302,20 @@ static void note_time(const struct brief *call, void *time_us)
 
 void check_build_folder(struct checkup *checkup, const char *folder)
 {
-    static const char *const makefiles[] = {"GNUmakefile", "makefile", "Makefile"};
+    const struct words makefiles = words_split(MAKEFILE_NAMES, " ");
     struct build_folder build = {checkup, folder, shell_quote(folder),
                                  shell_quote(system_self() ? system_self() : "nvcc-safe"), 0};
     (void)log_each_brief(checkup->context.cache, &(struct log_filter){.folder = folder, .limit = 1},
                          note_time, &build.last_call_us);
     size_t makefile = 0;
-    while (makefile < COUNT_OF(makefiles) && !has_file(&build, makefiles[makefile]))
+    while (makefile < makefiles.count && !has_file(&build, makefiles.at[makefile]))
         makefile++;
     if (has_file(&build, "CMakeCache.txt"))
         check_cmake(&build);
     else if (has_file(&build, "build.ninja"))
         check_ninja(&build);
-    else if (makefile < COUNT_OF(makefiles))
-        check_makefile(&build, makefiles[makefile]);
+    else if (makefile < makefiles.count)
+        check_makefile(&build, makefiles.at[makefile]);
     else if (build.last_call_us)
         add_advice(&build, HEALTH_NOTE,
                    str_format("%s has no CMakeCache.txt, build.ninja or Makefile, but a call from "

@@ -1,7 +1,7 @@
 #include "wrapper/plan/age.h"
 
-#include "wrapper/base/path.h"
 #include "wrapper/cuda/host_flags.h"
+#include "wrapper/plan/targets.h"
 
 #include <string.h>
 
@@ -19,8 +19,9 @@ enum weight {
     NAMES_CXX11_OR_14 = 1,
     NAMES_ONLY_NEW_TARGETS = -1,
     KNOWS_VOLTA = -1,
-    NAMES_CXX17_FOR_THRUST = -1,
+    NAMES_CXX17_FOR_LIBRARY = -1,
     NAMES_CXX17 = -2,
+    PROJECT_NAMES_CXX20 = -2,
     NAMES_CXX20 = -4,
     USES_RECENT_INTERFACE = -4,
     DECISIVE = 2,
@@ -43,11 +44,15 @@ static void read_targets(struct age_verdict *verdict, const struct plan_input *i
 {
     const struct named_targets named = plan_named_targets(input->command, input);
     const struct gpus numbers = targets_virtual(&named.list);
+    LIST_EACH (const int, number, &numbers)
+        verdict->predates_toolkit |=
+            toolkit_is_known(input->toolkit) && arch_standing(input, *number) == STANDING_DEAD;
     if (named.origin != TARGETS_NUMBERED || !numbers.count ||
         (numbers.count == 1 && numbers.at[0] == input->toolkit->default_arch))
         return;
     verdict->oldest_target = numbers.at[0];
     verdict->newest_target = numbers.at[numbers.count - 1];
+    verdict->only_old_targets = verdict->newest_target < ARCH_VOLTA;
 }
 
 static void weigh_targets(struct scales *scales, const struct age_verdict *verdict)
@@ -57,8 +62,7 @@ static void weigh_targets(struct scales *scales, const struct age_verdict *verdi
         weigh(scales, NAMES_ONLY_NEW_TARGETS,
               str_format("it names no target before sm_%d", oldest));
     else if (oldest)
-        weigh(scales,
-              verdict->newest_target < ARCH_VOLTA ? NAMES_ONLY_OLD_TARGETS : NAMES_AN_OLD_TARGET,
+        weigh(scales, verdict->only_old_targets ? NAMES_ONLY_OLD_TARGETS : NAMES_AN_OLD_TARGET,
               str_format("it names sm_%d", oldest));
 }
 
@@ -87,85 +91,126 @@ static const char *named_standard(const struct command *command)
     return standard;
 }
 
-static void weigh_standard(struct scales *scales, const char *standard, bool for_thrust)
+static enum weight weight_of_standard(const char *standard, enum_set imposed)
 {
-    const enum weight weight = str_among(standard, "98 03")         ? NAMES_CXX03
-                               : str_among(standard, "0x 11 1y 14") ? NAMES_CXX11_OR_14
-                               : !str_among(standard, "1z 17")      ? NAMES_CXX20
-                               : for_thrust                         ? NAMES_CXX17_FOR_THRUST
-                                                                    : NAMES_CXX17;
-    weigh(scales, weight, str_format("it names C++%s", standard));
+    if (str_among(standard, "98 03"))
+        return NAMES_CXX03;
+    if (str_among(standard, "0x 11 1y 14"))
+        return NAMES_CXX11_OR_14;
+    if (!str_among(standard, "1z 17"))
+        return NAMES_CXX20;
+    return imposed & SET_OF(IMPOSES_CXX17) ? NAMES_CXX17_FOR_LIBRARY : NAMES_CXX17;
 }
 
-/* PyTorch gives every extension its own standard and the machine's GPU. */
-static bool has_flags_of_framework(const struct command *command)
+/* An argument, a namespace or an error that a rule of its pack knows shows that a library is used.
+ */
+static bool uses_library(const struct rule *rule, const struct plan_input *input)
 {
-    LIST_EACH (const struct argument, argument, &command->arguments) {
-        const char *macro =
-            argument_is(argument, "-D") ? argument->value : str_after(argument->name, "-D");
-        if (macro && str_starts(macro, "TORCH_EXTENSION_NAME"))
+    LIST_EACH (const struct argument, argument, &input->command->arguments)
+        if (rule->arguments.count &&
+            patterns_match(&rule->arguments, argument_spelling(argument), NULL))
             return true;
-    }
+    LIST_EACH (const struct sign, sign, &rule->signs)
+        if (sign->form == SIGN_SCOPED &&
+            words_contain(&input->source_signs.namespaces, sign->owner))
+            return true;
+    LIST_EACH (const struct firing, firing, &input->evidence.firings)
+        if (str_equal(firing->rule->builtin_pack, rule->builtin_pack))
+            return true;
     return false;
 }
 
-/* It may be only a header that does, and then an error tells. */
-static bool uses_thrust(const struct plan_input *input)
+static enum_set imposed_flags(const struct plan_input *input)
 {
-    LIST_EACH (const struct firing, firing, &input->evidence.firings)
-        if (str_equal(path_name(firing->rule->pack), "thrust"))
-            return true;
-    return input->source_signs.thrust;
+    enum_set imposed = 0;
+    const struct rule_list rules = rules_select(input->rules, RULES_ON_AGE);
+    LIST_EACH (const struct rule *const, rule, &rules)
+        if ((*rule)->imposes && !(*rule)->skipped && uses_library(*rule, input))
+            imposed |= (*rule)->imposes;
+    return imposed;
 }
 
-static void weigh_code(struct scales *scales, const struct plan_input *input)
+static void weigh_code(struct scales *scales, struct age_verdict *verdict,
+                       const struct plan_input *input)
 {
     const struct source_signs *signs = &input->source_signs;
     LIST_EACH (const struct firing, firing, &input->evidence.firings) {
         if (firing->rule->dates && !firing->by_warning && !firing->withdrawn) {
             weigh(scales, USES_REMOVED_INTERFACE,
                   str_format("it uses what was removed (%s)", firing->rule->name));
+            verdict->predates_toolkit = true;
             break;
         }
     }
     if (input->old_object)
         weigh(scales, LINKS_OLD_OBJECT,
               str_format("it links %s, which has Pascal's warp scheduling", input->old_object));
-    if (input->project_target)
-        weigh(scales, PROJECT_NAMES_OLD_TARGETS,
-              str_format("its project's build names sm_%d", input->project_target));
     if (signs->volta)
         weigh(scales, KNOWS_VOLTA, str_format("it uses %s", signs->volta));
     if (signs->recent)
         weigh(scales, USES_RECENT_INTERFACE, str_format("it uses %s", signs->recent));
 }
 
+/* Builds kept naming Kepler for years, but none that also names Ampere was left alone since then.
+ */
+static void weigh_project(struct scales *scales, struct age_verdict *verdict,
+                          const struct project_signs *project)
+{
+    enum { MAXWELL = 50, AMPERE = 80 };
+    const bool names_old_target = project->oldest_target && project->oldest_target < ARCH_VOLTA;
+    const int too_new = project->oldest_target < MAXWELL ? AMPERE : ARCH_VOLTA;
+    if (names_old_target && project->newest_target < too_new && !project->has_recent_options) {
+        weigh(scales, PROJECT_NAMES_OLD_TARGETS,
+              str_format("its project's build names sm_%d", project->oldest_target));
+        verdict->predates_toolkit = true;
+    } else if (!names_old_target && project->names_cxx20) {
+        weigh(scales, PROJECT_NAMES_CXX20, "its project's build names C++20 or later");
+    }
+}
+
+static void apply_setting(struct age_verdict *verdict, enum legacy_setting setting)
+{
+    const bool on = setting == LEGACY_ON;
+    verdict->for_rules = verdict->age;
+    verdict->expects_lock_step = verdict->only_old_targets;
+    if (setting == LEGACY_AUTO)
+        return;
+    verdict->age = on ? AGE_OLD : AGE_MODERN;
+    verdict->reasons = WORDS(on ? "`legacy` is on" : "`legacy` is off");
+    verdict->expects_lock_step = verdict->predates_toolkit = on;
+    verdict->needs_cxx11 |= !on;
+    if (on || verdict->for_rules == AGE_OLD)
+        verdict->for_rules = on ? AGE_OLD : AGE_UNKNOWN;
+}
+
 struct age_verdict age_of(const struct plan_input *input)
 {
+    const enum_set imposed = imposed_flags(input);
     const char *standard = named_standard(input->command);
-    const bool imposed = has_flags_of_framework(input->command);
     struct age_verdict verdict = {.needs_cxx11 = input->source_signs.cxx11 ||
-                                                 (standard && !str_among(standard, "98 03"))};
+                                                 (standard && !str_among(standard, "98 03")),
+                                  .follows_library = imposed != 0};
     struct scales scales = {0};
     read_targets(&verdict, input);
-    if (!imposed || verdict.oldest_target < ARCH_VOLTA)
+    if (!(imposed & SET_OF(IMPOSES_TARGETS)) || verdict.oldest_target < ARCH_VOLTA)
         weigh_targets(&scales, &verdict);
-    if (standard && !imposed)
-        weigh_standard(&scales, standard, uses_thrust(input));
-    weigh_code(&scales, input);
+    if (standard && !(imposed & SET_OF(IMPOSES_STANDARD))) {
+        const enum weight weight = weight_of_standard(standard, imposed);
+        weigh(&scales, weight, str_format("it names C++%s", standard));
+        verdict.follows_library &= weight != NAMES_CXX20;
+    }
+    weigh_code(&scales, &verdict, input);
+    if (!verdict.oldest_target && input->evidence.firings.count)
+        weigh_project(&scales, &verdict, &input->project);
 
-    verdict.age = scales.balance >= DECISIVE    ? AGE_OLD
-                  : scales.balance <= -DECISIVE ? AGE_MODERN
-                                                : AGE_UNKNOWN;
-    verdict.evident = verdict.age;
+    if (scales.balance >= DECISIVE)
+        verdict.age = AGE_OLD;
+    else if (scales.balance <= -DECISIVE)
+        verdict.age = AGE_MODERN;
     if (verdict.age != AGE_MODERN)
         words_extend(&verdict.reasons, &scales.old);
     if (verdict.age != AGE_OLD)
         words_extend(&verdict.reasons, &scales.modern);
-    if (input->settings->legacy != LEGACY_AUTO) {
-        const bool on = input->settings->legacy == LEGACY_ON;
-        verdict.age = on ? AGE_OLD : AGE_MODERN;
-        verdict.reasons = WORDS(on ? "`legacy` is on" : "`legacy` is off");
-    }
+    apply_setting(&verdict, input->settings->legacy);
     return verdict;
 }

@@ -1,26 +1,10 @@
-/* Which units are legacy, and what keeps them computing what they did on the GPUs of their day. */
+/* What keeps old units computing what they did on the GPUs of their day. */
 #include "wrapper/base/path.h"
 #include "wrapper/cuda/quoting.h"
 #include "wrapper/edit/edit.h"
-#include "wrapper/plan/age.h"
 #include "wrapper/plan/targets.h"
 
 #include <string.h>
-
-/* The toolkit's own default does not count: CMake fills it in for modern projects too. */
-static bool names_only_old_targets(const struct targeting *work)
-{
-    const struct gpus numbers = targets_virtual(&work->named.list);
-    return work->named.origin == TARGETS_NUMBERED && numbers.count &&
-           numbers.at[numbers.count - 1] < ARCH_VOLTA &&
-           !(numbers.count == 1 && numbers.at[0] == work->input->toolkit->default_arch);
-}
-
-bool targeting_is_legacy(const struct targeting *work)
-{
-    const enum legacy_setting setting = work->input->settings->legacy;
-    return setting == LEGACY_AUTO ? names_only_old_targets(work) : setting == LEGACY_ON;
-}
 
 static enum retargeting retargeting_of(const struct targeting *work)
 {
@@ -75,7 +59,7 @@ static void plan_lock_step(const struct targeting *work, const struct rule *rule
     /* Code from a virtual architecture before Volta has it already, by NVIDIA's own documentation.
      */
     if (numbers.at[numbers.count - 1] < ARCH_VOLTA) {
-        if (work->legacy && (work->replaced || plan->additions.count))
+        if (work->age.expects_lock_step && (work->replaced || plan->additions.count))
             changes_add(
                 &plan->changes, rule,
                 str_format("kept Pascal's warp scheduling by compiling from compute_%d, as %s",
@@ -86,7 +70,7 @@ static void plan_lock_step(const struct targeting *work, const struct rule *rule
     const enum retargeting retargeting = plan->facts.retargeting;
     const struct rule *warning = rules_enabled(work->input->rules, RULE_NO_LOCK_STEP);
     if (!supervised || retargeting == RETARGETING_FAILS || retargeting == RETARGETING_BYPASSED) {
-        if (warning && (work->legacy || showed_old_warp_code(work)))
+        if (warning && (work->age.expects_lock_step || showed_old_warp_code(work)))
             changes_add(&plan->warnings, warning,
                         str_format("%s is old code, but cannot keep Pascal's warp scheduling (%s)",
                                    unit_name(&plan->unit, &plan->command),
@@ -95,10 +79,10 @@ static void plan_lock_step(const struct targeting *work, const struct rule *rule
                                        : "this nvcc's stages cannot be supervised"));
         return;
     }
-    plan->retargets = work->legacy;
-    if (work->legacy || work->input->evidence.needs_lock_step)
+    plan->retargets = work->age.expects_lock_step;
+    if (work->age.expects_lock_step || work->input->evidence.needs_lock_step)
         tell_ptx_version(plan, rule);
-    if (work->legacy)
+    if (work->age.expects_lock_step)
         changes_add(
             &plan->changes, rule,
             str_format("kept Pascal's warp scheduling by retargeting the PTX, as %s", because));
@@ -109,7 +93,7 @@ static const struct rule *missing_return_rule(const struct targeting *work)
 {
     const struct firings *firings = &work->input->evidence.firings;
     const struct firing *firing = firings_find(firings, "missing-return");
-    const bool is_old = work->legacy || age_of(work->input).age == AGE_OLD;
+    const bool is_old = work->age.expects_lock_step || work->age.age == AGE_OLD;
     if (!firing && is_old)
         firing = firings_find(firings, "partly-missing-return");
     if (firing)
@@ -154,9 +138,9 @@ void targeting_keep_meaning(const struct targeting *work)
     if (!plan->unit.has_cuda_source)
         return;
 
-    if (work->named.origin == TARGETS_NUMBERED && age_of(work->input).oldest_target)
+    if (work->named.origin == TARGETS_NUMBERED && work->age.oldest_target)
         plan->facts.named = targets_virtual(&work->named.list);
-    plan->facts.before_volta = names_only_old_targets(work);
+    plan->facts.before_volta = work->age.only_old_targets;
     plan->facts.retargeting = retargeting_of(work);
     const struct rule *lock_step = rules_enabled(work->input->rules, RULE_LOCK_STEP);
     if (lock_step && work->input->settings->legacy != LEGACY_OFF)

@@ -33,7 +33,7 @@ static int gpu_with(const struct targeting *work, int least)
 {
     bool wants_later = false;
     LIST_EACH (const int, gpu, &work->wanted) {
-        if (*gpu >= least && targeting_standing(work, *gpu) == STANDING_LIVE)
+        if (*gpu >= least && arch_standing(work->input, *gpu) == STANDING_LIVE)
             return *gpu;
         wants_later |= *gpu >= least;
     }

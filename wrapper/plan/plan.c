@@ -49,11 +49,9 @@ struct circumstances plan_circumstances(const struct plan *plan, const struct pl
     circumstances.driver = input->driver;
     circumstances.under_run = input->under_run;
     circumstances.inquiry = input->inquiry;
-    /* Turning `legacy` off forgives nothing, but leaves the repairs that cannot change a meaning.
-     */
-    const bool off = input->settings->legacy == LEGACY_OFF;
-    circumstances.age = off && age.evident != AGE_MODERN ? AGE_UNKNOWN : age.age;
-    circumstances.needs_cxx11 = age.needs_cxx11 || off;
+    circumstances.age = age.for_rules;
+    circumstances.needs_cxx11 = age.needs_cxx11;
+    circumstances.follows_library = age.follows_library;
     return circumstances;
 }
 

@@ -11,6 +11,7 @@
 #include "wrapper/cuda/gencode.h"
 #include "wrapper/edit/facts.h"
 #include "wrapper/plan/hidden_flags.h"
+#include "wrapper/project/cuda_project.h"
 
 /* One unit of relocatable device code that a link takes in. */
 struct link_unit {
@@ -40,9 +41,9 @@ struct evidence {
 /* What the unit's source files show of their age. Each string is a name that they use, or NULL. */
 struct source_signs {
     const char *cxx11;
-    const char *thrust;
     const char *volta;
-    const char *recent; /* from CUDA 11 or C++17 on */
+    const char *recent;      /* from CUDA 11 or C++17 on */
+    struct words namespaces; /* all that they name, among which may be a library's */
 };
 
 struct plan_input {
@@ -57,10 +58,10 @@ struct plan_input {
     struct gpus local_gpus;
     const struct gpus *native_gpus; /* what -arch=native means to nvcc; NULL for the local GPUs */
     struct link_units link_units;
-    /* Looked for once there is evidence, in a link and in a host compiler's unit: */
+    /* Signs of age that are looked for only once there is evidence: */
     bool age_was_sought;
     const char *old_object; /* an input with Pascal's warp scheduling, or NULL */
-    int project_target;     /* see cuda_project_old_target() */
+    struct project_signs project;
     struct host_sources host_sources;
     struct words early_macros; /* see survey/early_macros.h; looked for once there is evidence */
     struct inquiry *inquiry;   /* for the conditions of rules; it may be NULL */

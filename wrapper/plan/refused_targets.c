@@ -3,8 +3,8 @@
 
 static enum standing standing_of(const struct targeting *work, const struct target *target)
 {
-    const enum standing from = targeting_standing(work, target->from.number);
-    const enum standing code = targeting_standing(work, target->code.arch.number);
+    const enum standing from = arch_standing(work->input, target->from.number);
+    const enum standing code = arch_standing(work->input, target->code.arch.number);
     return from > code ? from : code;
 }
 
@@ -25,12 +25,13 @@ static struct arch successor_of(const struct targeting *work, int highest)
      * Where the toolkit still has them, a virtual architecture before Volta keeps Pascal's warp
      * scheduling on later GPUs, and one from Volta on does not.
      */
-    const bool lock_step = work->legacy && rules_enabled(work->input->rules, "lock-step");
+    const bool lock_step =
+        work->age.expects_lock_step && rules_enabled(work->input->rules, "lock-step");
     const int least = !lock_step ? ARCH_VOLTA : work->wanted.count ? ARCH_PASCAL : 0;
     const struct arch nearest = live_from(work, highest > least ? highest : least);
     /* It has to serve the oldest wanted GPU too. */
     LIST_EACH (const int, gpu, &work->wanted)
-        if (*gpu < nearest.number && targeting_standing(work, *gpu) == STANDING_LIVE)
+        if (*gpu < nearest.number && arch_standing(work->input, *gpu) == STANDING_LIVE)
             return live_from(work, *gpu);
     return nearest;
 }
@@ -56,14 +57,14 @@ static void add_successor(struct targeting *work, struct arch arch)
 static bool carry_over(const struct targeting *work, struct target *target)
 {
     const struct arch_row *row = arch_table_find(work->input->table, target->code.arch.number);
-    if (row && row->renamed && targeting_standing(work, row->renamed) == STANDING_LIVE) {
+    if (row && row->renamed && arch_standing(work->input, row->renamed) == STANDING_LIVE) {
         if (target->from.number == row->number)
             target->from.number = row->renamed;
         target->code.arch.number = row->renamed;
     }
-    if (targeting_standing(work, target->code.arch.number) != STANDING_LIVE)
+    if (arch_standing(work->input, target->code.arch.number) != STANDING_LIVE)
         return false;
-    if (targeting_standing(work, target->from.number) != STANDING_LIVE)
+    if (arch_standing(work->input, target->from.number) != STANDING_LIVE)
         target->from = live_from(work, 0);
     return true;
 }
@@ -93,7 +94,7 @@ struct losses {
 static void note_loss(const struct targeting *work, struct losses *losses,
                       const struct target *target)
 {
-    const bool code_lives = targeting_standing(work, target->code.arch.number) == STANDING_LIVE;
+    const bool code_lives = arch_standing(work->input, target->code.arch.number) == STANDING_LIVE;
     gpus_add(&losses->numbers, code_lives ? target->from.number : target->code.arch.number);
 }
 
@@ -232,8 +233,8 @@ void targeting_choose_one(struct targeting *work)
     const int gpu = work->wanted.count ? work->wanted.at[0] : 0;
     if (cover && plan->unit.mode == MODE_CUBIN &&
         (work->replaced || work->named.origin == TARGETS_DEFAULT) &&
-        targeting_standing(work, gpu) == STANDING_LIVE && !work->input->evidence.additions_failed &&
-        !work->input->evidence.lost_gpus.count &&
+        arch_standing(work->input, gpu) == STANDING_LIVE &&
+        !work->input->evidence.additions_failed && !work->input->evidence.lost_gpus.count &&
         !code_fits(work->input->table, chosen.code, gpu)) {
         const bool fresh =
             gpu < chosen.from.number || targeting_loses_code(work, chosen.from.number, gpu);

@@ -1,12 +1,13 @@
 #include "wrapper/plan/repairs.h"
 
 #include "wrapper/edit/edit.h"
+#include "wrapper/plan/age.h"
 #include "wrapper/plan/host_choice.h"
 #include "wrapper/plan/own_copies.h"
 
 /*
  * Neither the library that hides a kernel nor the unit that will miss it gets a diagnostic, and by
- * the time that the link fails it is too late. So a target that CUDA 13 refuses is the evidence.
+ * the time that the link fails it is too late. So the unit's age is the evidence.
  */
 static void keep_old_linkage(struct plan *plan, const struct plan_input *input)
 {
@@ -14,11 +15,8 @@ static void keep_old_linkage(struct plan *plan, const struct plan_input *input)
                                           "-static-global-template-stub"};
     const struct rule *rule = rules_enabled(input->rules, "old-linkage");
     const struct circumstances circumstances = plan_circumstances(plan, input);
-    bool is_old = input->settings->legacy == LEGACY_ON;
-    LIST_EACH (const struct change, change, &plan->changes)
-        is_old |= str_equal(change->rule, "dead-target") && input->settings->legacy == LEGACY_AUTO;
-    if (!rule || !is_old || !rule_applies(rule, &circumstances) || plan->unit.probe ||
-        plan->unit.mode < MODE_COMPILE)
+    if (!rule || !age_of(input).predates_toolkit || !rule_applies(rule, &circumstances) ||
+        plan->unit.probe || plan->unit.mode < MODE_COMPILE)
         return;
     for (size_t i = 0; i < COUNT_OF(options); i++) {
         if (command_has(&plan->command, options[i]))

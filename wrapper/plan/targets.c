@@ -10,14 +10,14 @@ static bool may_yet_exist(const struct arch_table *table, int number)
     return number / 10 >= newest - GENERATIONS_BEHIND && number / 10 <= newest + GENERATIONS_AHEAD;
 }
 
-enum standing targeting_standing(const struct targeting *work, int number)
+enum standing arch_standing(const struct plan_input *input, int number)
 {
-    const struct toolkit *toolkit = work->input->toolkit;
-    const struct arch_row *row = arch_table_find(work->input->table, number);
+    const struct toolkit *toolkit = input->toolkit;
+    const struct arch_row *row = arch_table_find(input->table, number);
     if (toolkit_builds(toolkit, number))
         return STANDING_LIVE;
     if (!row)
-        return may_yet_exist(work->input->table, number) ? STANDING_FUTURE : STANDING_UNKNOWN;
+        return may_yet_exist(input->table, number) ? STANDING_FUTURE : STANDING_UNKNOWN;
     return version_compare(row->first, toolkit->version) > 0 ? STANDING_FUTURE : STANDING_DEAD;
 }
 
@@ -27,7 +27,7 @@ const char *targeting_needs(const struct targeting *work, int number)
     if (!row)
         return str_format("sm_%d is not known to CUDA %s", number,
                           version_name(work->input->toolkit->version));
-    if (targeting_standing(work, number) == STANDING_FUTURE)
+    if (arch_standing(work->input, number) == STANDING_FUTURE)
         return str_format("sm_%d needs CUDA %s or newer", number, version_name(row->first));
     return row->last.major
                ? str_format("sm_%d needs CUDA %s or older", number, version_name(row->last))
@@ -154,6 +154,7 @@ void plan_targets(struct plan *plan, const struct plan_input *input)
         .input = input,
         .named = plan_named_targets(&plan->command, input),
         .wanted = plan->unit.probe ? (struct gpus){0} : plan->wanted,
+        .age = age_of(input),
         .lto = command_asks_for_lto(&plan->command),
     };
     if (work.named.origin == TARGETS_UNREADABLE) {
@@ -168,7 +169,6 @@ void plan_targets(struct plan *plan, const struct plan_input *input)
     if (work.lto && (mode == MODE_LINK || mode == MODE_DEVICE_LINK))
         work.named.list = as_linked(&work.named.list);
 
-    work.legacy = targeting_is_legacy(&work);
     targeting_mend(&work);
     const struct targets projects = work.targets;
     work.targets = (struct targets)LIST_COPY(&projects);

@@ -2,7 +2,7 @@
 #ifndef NVCC_SAFE_PLAN_TARGETS_H
 #define NVCC_SAFE_PLAN_TARGETS_H
 
-#include "wrapper/plan/plan.h"
+#include "wrapper/plan/age.h"
 
 void plan_targets(struct plan *plan, const struct plan_input *input);
 
@@ -10,11 +10,11 @@ void plan_targets(struct plan *plan, const struct plan_input *input);
 struct targeting {
     struct plan *plan;
     const struct plan_input *input;
+    struct age_verdict age;
     struct named_targets named;
     struct targets targets; /* what is to be built */
     struct gpus wanted;     /* empty for a probe */
     bool lto;               /* -dlto is given */
-    bool legacy;            /* written for GPUs before Volta */
     bool rewritten;         /* a named target has gone, so all must be written anew */
     bool replaced;          /* none of the named targets is left */
     bool doomed;            /* a target is left that nvcc will refuse */
@@ -28,7 +28,7 @@ enum standing {
     STANDING_UNKNOWN, /* a typo */
 };
 
-enum standing targeting_standing(const struct targeting *work, int number);
+enum standing arch_standing(const struct plan_input *input, int number);
 /* "sm_35 needs CUDA 11.8 or older" */
 const char *targeting_needs(const struct targeting *work, int number);
 
@@ -55,8 +55,6 @@ void targeting_cover(struct targeting *work);
 
 /* prune.c: with `prune`, leaves only what the wanted GPUs would load. */
 void targeting_prune(struct targeting *work);
-/* behaviour.c */
-bool targeting_is_legacy(const struct targeting *work);
 /* behaviour.c: plans the repairs and checks for code that builds but would run wrong. */
 void targeting_keep_meaning(const struct targeting *work);
 

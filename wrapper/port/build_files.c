@@ -5,25 +5,9 @@
 
 #include <string.h>
 
-enum build_kind build_kind_of(const char *path)
+struct build_file as_build_file(const struct document *document)
 {
-    const char *name = str_lower(path_name(path));
-    if (str_ends(name, ".in"))
-        name = path_stem(name);
-    const char *extension = path_extension(name);
-    if (str_among(extension, ".orig .rej .bak .old") || str_ends(name, "~"))
-        return BUILD_NONE;
-    if (str_equal(name, "cmakelists.txt") || str_equal(extension, ".cmake"))
-        return BUILD_CMAKE;
-    if (str_starts(name, "makefile") || str_starts(name, "make.") ||
-        str_equal(name, "gnumakefile") || str_among(extension, ".mk .mak .make"))
-        return BUILD_MAKE;
-    return str_among(
-               name,
-               "setup.py build.py meson.build configure.ac configure sconstruct sconscript") ||
-                   str_among(extension, ".sh .pro")
-               ? BUILD_OTHER
-               : BUILD_NONE;
+    return (struct build_file){build_kind_of(document->path), text_string(&document->text)};
 }
 
 static void add(struct project *project, struct documents *files, const char *path)
@@ -69,33 +53,16 @@ static void add_named(struct project *project, struct documents *files, const st
     }
 }
 
-static void add_included(struct project *project, struct documents *files,
-                         const struct document *from)
-{
-    for (const char *line = text_string(&from->text); *line; line = line_after(line)) {
-        const char *start = line + strspn(line, " \t-");
-        const size_t size = strlen("include");
-        if (strcspn(start, " \t(\n") != size ||
-            !str_equal(str_lower(str_slice(start, size)), "include"))
-            continue;
-        start += size + strspn(start + size, " \t(");
-        const char *rest = str_trim(str_slice(start, strcspn(start, "#\r\n")));
-        if (build_kind_of(from->path) == BUILD_CMAKE)
-            rest = str_slice(rest, strcspn(rest, ")"));
-        const struct words names = words_split(rest, " \t\"");
-        WORDS_EACH (name, &names)
-            add_named(project, files, from, *name);
-    }
-}
-
 static struct documents editable_from(struct project *project, const struct words *folders)
 {
     struct documents files = {0};
     WORDS_EACH (folder, folders)
         add_upwards(project, &files, *folder);
-    for (size_t i = 0; i < files.count; i++)
-        if (!str_ends(files.at[i]->path, ".sh"))
-            add_included(project, &files, files.at[i]);
+    for (size_t i = 0; i < files.count; i++) {
+        const struct words names = build_includes(as_build_file(files.at[i]));
+        WORDS_EACH (name, &names)
+            add_named(project, &files, files.at[i], *name);
+    }
     struct documents editable = {0};
     LIST_EACH (struct document *const, file, &files)
         if (!(*file)->untouchable)
@@ -130,7 +97,8 @@ void build_files_list(const struct task *task, const char *text, const char *wor
     WORDS_EACH (word, &wanted) {
         LIST_EACH (struct document *const, file, &files) {
             const char *at = text_string(&(*file)->text);
-            while (**word && (at = strstr(at, *word)) && build_is_comment(*file, at))
+            while (**word && (at = strstr(at, *word)) &&
+                   build_is_comment(text_string(&(*file)->text), at))
                 at = line_after(at);
             if (!at)
                 continue;
@@ -140,41 +108,4 @@ void build_files_list(const struct task *task, const char *text, const char *wor
         }
     }
     task_list(task, NULL, str_format("in the command that builds this, %s", words));
-}
-
-static bool is_continued(const char *line)
-{
-    return line_end(line) > line && line_end(line)[-1] == '\\';
-}
-
-static bool opens_command(const char *line)
-{
-    line += strspn(line, " \t");
-    const char *name = line;
-    while (char_is_word(*line))
-        line++;
-    return line > name && line[strspn(line, " \t")] == '(';
-}
-
-struct slice build_statement(const struct document *document, const char *at)
-{
-    const char *first = line_start(document->text.data, document->text.data);
-    const bool is_cmake = build_kind_of(document->path) == BUILD_CMAKE;
-    const char *start = line_start(document->text.data, at);
-    while (start > first &&
-           (is_cmake ? !opens_command(start) : is_continued(line_start(first, start - 1))))
-        start = line_start(first, start - 1);
-    const char *last = line_start(document->text.data, at);
-    while (*line_after(last) && is_continued(last))
-        last = line_after(last);
-    return slice_between(start, line_end(last));
-}
-
-bool build_is_comment(const struct document *document, const char *at)
-{
-    const char *start = line_start(text_string(&document->text), at);
-    for (const char *c = start; c < at; c++)
-        if (*c == '#' && (c == start || char_is_space(c[-1])))
-            return true;
-    return false;
 }

@@ -3,10 +3,9 @@
 #define NVCC_SAFE_BUILD_FILES_H
 
 #include "wrapper/port/task.h"
+#include "wrapper/project/build_file.h"
 
-enum build_kind { BUILD_NONE, BUILD_MAKE, BUILD_CMAKE, BUILD_OTHER };
-
-enum build_kind build_kind_of(const char *path);
+struct build_file as_build_file(const struct document *document);
 /*
  * Gives each call those that may be edited, in its folder, its sources' folders and the folders
  * above them, the nearest first; then those that they include.
@@ -14,9 +13,5 @@ enum build_kind build_kind_of(const char *path);
 void build_files_find(struct project *project, struct builts *builts);
 /* For an edit that is left to a person: the nearest line that has the text, or a file's first. */
 void build_files_list(const struct task *task, const char *text, const char *words);
-
-/* With the lines that a backslash joins to it, or in a CMake file the whole command. */
-struct slice build_statement(const struct document *document, const char *at);
-bool build_is_comment(const struct document *document, const char *at);
 
 #endif

@@ -39,7 +39,7 @@ static bool names_nvcc(struct slice value)
 /* g++-4.8 does, and gcc-ar does not. */
 static bool names_host_compiler(struct slice value)
 {
-    const struct words words = words_split(slice_string(value), " \t\r:?=");
+    const struct words words = words_split(slice_string(value), " \t");
     const char *name = words.count ? path_name(words.at[0]) : "";
     const char *dash = strchr(name, '-');
     return str_among(dash && char_is_digit(dash[1]) ? str_slice(name, (size_t)(dash - name)) : name,
@@ -53,10 +53,10 @@ static bool holds(const struct documents *files, const char *name, bool (*names)
     bool assigned = false;
     LIST_EACH (struct document *const, file, files) {
         for (const char *line = text_string(&(*file)->text); *line; line = line_after(line)) {
-            const char *rest = str_after(line + strspn(line, " \t"), name);
-            if (!rest || rest[strspn(rest, " \t:?")] != '=')
+            struct assignment assignment;
+            if (!build_assignment(line, &assignment) || !slice_is(assignment.name, name))
                 continue;
-            if (!names(slice_between(rest, line_end(rest))))
+            if (!names(assignment.value))
                 return false;
             assigned = true;
         }
@@ -144,9 +144,9 @@ static bool reword(const struct task *task, const struct documents *files,
         for (const char *at = first; *at; at++) {
             const char *end =
                 at == first || strchr(BEFORE_FLAG, at[-1]) ? after_flag(at, change->old) : NULL;
-            if (!end || build_is_comment(*file, at))
+            if (!end || build_is_comment(first, at))
                 continue;
-            const struct slice statement = build_statement(*file, at);
+            const struct slice statement = build_statement(as_build_file(*file), at);
             if ((change->only_in && !has_part(statement, change->only_in) &&
                  !after_compiler(task, files, statement)) ||
                 (change->with.count && str_starts(change->with.at[0], "-X") &&
@@ -235,7 +235,7 @@ static struct recipes recipes_for(const struct task *task, const struct document
     LIST_EACH (struct document *const, file, files) {
         const char *head = text_string(&(*file)->text);
         for (const char *line = head; *line && build_kind_of((*file)->path) != BUILD_CMAKE;) {
-            const struct slice text = build_statement(*file, line);
+            const struct slice text = build_statement(as_build_file(*file), line);
             head = *line == '\t' ? head : line;
             const char *after = after_compiler(task, files, text);
             const struct slice rule = slice_between(head, slice_end(text).at);
@@ -311,8 +311,7 @@ static bool add_to_cmake(const struct task *task, struct document *file, const s
     bool any = false;
     for (const char *at = first; *at; at = line_after(at)) {
         const struct slice indent = line_indent(first, at);
-        const char *command =
-            str_lower(str_slice(slice_end(indent).at, strcspn(slice_end(indent).at, " (\n")));
+        const char *command = str_lower(slice_string(build_first_word(at)));
         if (!str_among(command, "cuda_add_executable cuda_add_library cuda_compile cuda_wrap_srcs"))
             continue;
         project_insert_line(task->project, file, task->rule->name, indent.at,

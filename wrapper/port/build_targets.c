@@ -2,21 +2,9 @@
  */
 #include "wrapper/base/path.h"
 #include "wrapper/port/build_files.h"
+#include "wrapper/project/target_spellings.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-enum form { FORM_GENCODE, FORM_REAL, FORM_VIRTUAL, FORM_NUMBER };
-
-/* One target as it is written. */
-struct spelling {
-    enum form form;
-    struct slice whole;
-    struct slice name; /* the part to rewrite: all but the option */
-    int number;
-};
-
-struct spellings LIST(struct spelling);
 
 enum { NUMBER_LIMIT = 1000 };
 
@@ -35,17 +23,11 @@ struct retargeting {
     bool has_ptx; /* once the patch is applied */
 };
 
-static int number_at(const char *at)
-{
-    const size_t digits = strspn(at, "0123456789");
-    return digits == 2 || digits == 3 ? (int)strtol(at, NULL, 10) : 0;
-}
-
 static void read_names(struct named *named, const char *value, bool implies_ptx)
 {
     const char *code = strstr(value, "code=");
     for (const char *at = value; (at = strchr(at, '_')); at++) {
-        const int number = number_at(at + 1);
+        const int number = target_number_at(at + 1);
         if (!number)
             continue;
         named->any[number] = true;
@@ -71,126 +53,6 @@ static struct named named_in(const struct words *argv)
             read_names(&named, value + (value == word ? strlen(option) : 0), false);
     }
     return named;
-}
-
-static const char *after_word(const char *at)
-{
-    while (char_is_word(*at))
-        at++;
-    return at;
-}
-
-/* After the value of code=, or NULL if a variable is part of it. */
-static const char *after_codes(const char *at)
-{
-    const char *closer = *at == '['               ? "]"
-                         : str_starts(at, "\\\"") ? "\\\""
-                         : *at == '"'             ? "\""
-                         : *at == '\''            ? "'"
-                                                  : "";
-    const char *end = at + strlen(closer);
-    while (*closer && (char_is_word(*end) || *end == ','))
-        end++;
-    end = after_word(end);
-    return end > at && char_is_word(end[-1]) && end[-1] != '_' && str_starts(end, closer)
-               ? end + strlen(closer)
-               : NULL;
-}
-
-static bool read_gencode(const char *at, struct spelling *spelling)
-{
-    const char *value =
-        str_after(at, "-gencode") ? str_after(at, "-gencode") : str_after(at, "--generate-code");
-    const char *name = value ? str_after(value + strspn(value, " \t\r\n=;,'\"\\"), "arch=") : NULL;
-    const char *digits = name ? str_after(name, "compute_") : NULL;
-    const char *codes =
-        digits && number_at(digits) ? str_after(after_word(digits), ",code=") : NULL;
-    const char *end = codes ? after_codes(codes) : NULL;
-    if (end)
-        *spelling = (struct spelling){FORM_GENCODE, slice_between(at, end),
-                                      slice_between(name, end), number_at(digits)};
-    return end;
-}
-
-static bool read_word(const char *at, struct spelling *spelling)
-{
-    const char *digits = str_after(at, "sm_") ? str_after(at, "sm_") : str_after(at, "compute_");
-    if (!digits || !number_at(digits) || !char_is_digit(after_word(digits)[-1]) ||
-        *after_word(digits) == '.' || *after_word(digits) == '/')
-        return false;
-    const struct slice word = slice_between(at, after_word(digits));
-    *spelling =
-        (struct spelling){*at == 's' ? FORM_REAL : FORM_VIRTUAL, word, word, number_at(digits)};
-    return true;
-}
-
-/* Whether the word before a list of numbers, such as SMS or CUDA_ARCHITECTURES, says that they are
- * targets. */
-static bool lists_targets(const char *start, const char *at)
-{
-    const char *end = at;
-    while (end > start) {
-        while (end > start && !char_is_word(end[-1]))
-            end--;
-        const char *word = end;
-        while (word > start && char_is_word(word[-1]))
-            word--;
-        const char *name = str_lower(str_slice(word, (size_t)(end - word)));
-        end = word;
-        if (char_is_digit(*name) || str_among(name, "real virtual ptx"))
-            continue;
-        const struct words parts = words_split(name, "_");
-        WORDS_EACH (part, &parts)
-            if (str_among(*part,
-                          "arch archs architecture architectures sm sms cc compute capability "
-                          "capabilities gencode gencodes gpus"))
-                return true;
-        break;
-    }
-    return false;
-}
-
-static bool read_number(const struct document *document, const char *at, struct spelling *spelling)
-{
-    const bool dotted = char_is_digit(*at) && at[1] == '.' && char_is_digit(at[2]);
-    const int number = dotted ? (*at - '0') * 10 + at[2] - '0' : number_at(at);
-    if (!number || at == document->text.data || !strchr(" \t=;,\"'([", at[-1]))
-        return false;
-    const struct slice name = {at, dotted ? 3 : strspn(at, "0123456789")};
-    const char *end = slice_end(name).at;
-    const struct words suffixes = WORDS("-real", "-virtual", "+PTX");
-    WORDS_EACH (suffix, &suffixes)
-        end += str_starts(end, *suffix) ? strlen(*suffix) : 0;
-    *spelling = (struct spelling){FORM_NUMBER, slice_between(at, end), name, number};
-    return strchr(" \t\r\n;,\"')]\\", *end) && lists_targets(build_statement(document, at).at, at);
-}
-
-static bool line_opens_with(const struct document *document, const char *at, const char *words)
-{
-    const char *start = slice_end(line_indent(text_string(&document->text), at)).at;
-    return str_among(str_lower(str_slice(start, (size_t)(after_word(start) - start))), words);
-}
-
-/* Those that are tested are set apart, and those that are only printed are left out. */
-static struct spellings spellings_in(const struct document *document, struct spellings *tested)
-{
-    struct spellings all = {0};
-    for (const char *at = text_string(&document->text); *at;) {
-        struct spelling spelling;
-        if (!(read_gencode(at, &spelling) || read_word(at, &spelling) ||
-              read_number(document, at, &spelling)) ||
-            build_is_comment(document, at)) {
-            at = char_is_word(*at) ? after_word(at) : at + 1;
-            continue;
-        }
-        const bool is_option = spelling.form == FORM_GENCODE;
-        if (!is_option && line_opens_with(document, at, "if ifeq ifneq else elif elseif"))
-            LIST_PUSH(tested, spelling);
-        else if (is_option || !line_opens_with(document, at, "echo message"))
-            LIST_PUSH(&all, spelling);
-        at = slice_end(spelling.whole).at;
-    }
-    return all;
 }
 
 /* Whether either can be cut out with what lies between: in one list, or in like lines that add to
@@ -306,7 +168,7 @@ static void port_list(struct retargeting *work, struct document *document,
 static void port_file(struct retargeting *work, struct document *document)
 {
     struct spellings tested = {0};
-    const struct spellings all = spellings_in(document, &tested);
+    const struct spellings all = target_spellings_in(as_build_file(document), &tested);
     LIST_EACH (const struct spelling, each, &tested)
         if (each->number < work->lowest && work->before.any[each->number])
             task_warn(work->task, NULL,
@@ -326,7 +188,7 @@ static bool serves_wanted_gpus(const struct retargeting *work)
     const struct named *before = &work->before;
     const int lowest = before->lowest > work->lowest ? before->lowest : work->lowest;
     WORDS_EACH (name, &work->task->built->record.gpus) {
-        const int gpu = number_at(*name + strcspn(*name, "0123456789"));
+        const int gpu = target_number_at(*name + strcspn(*name, "0123456789"));
         bool served = work->has_ptx && gpu >= (before->highest > lowest ? before->highest : lowest);
         for (int number = lowest; number <= gpu; number++)
             served |= before->ptx[number] || (before->any[number] && number / 10 == gpu / 10) ||

@@ -3,6 +3,7 @@
 #define NVCC_SAFE_OUTLINE_H
 
 #include "wrapper/syntax/lexer.h"
+#include "wrapper/syntax/lines.h"
 
 /* Every list of tokens here may be read this far beyond either end. */
 enum { OUTLINE_MARGIN = 4 };
@@ -43,15 +44,5 @@ size_t outline_statement_end(const struct outline *outline, size_t index);
 /* The index of the bracket that opens the one at `close`, or 0. */
 size_t tokens_opening(const struct tokens *tokens, size_t close);
 bool token_assigns(const struct token *token);
-
-/* These take a place in a text that starts at `first` and ends with a NUL. */
-const char *line_start(const char *first, const char *at);
-/* At the line's end, before any carriage return. */
-const char *line_end(const char *at);
-/* After the line's newline, or at the end of the text. */
-const char *line_after(const char *at);
-/* The blanks that its line starts with. */
-struct slice line_indent(const char *first, const char *at);
-bool line_starts_with(const char *first, const char *at);
 
 #endif

@@ -27,7 +27,7 @@ static bool make_absolute(const struct task *task, struct document *script, cons
     const char *first = text_string(&script->text);
     bool any = false;
     for (const char *at = first; (at = strstr(at, "-I")); at++) {
-        if (at == first || !strchr("'\"", at[-1]) || build_is_comment(script, at))
+        if (at == first || !strchr("'\"", at[-1]) || build_is_comment(first, at))
             continue;
         const char quote = at[-1];
         const char *name = str_slice(at + 2, strcspn(at + 2, "'\"\n"));

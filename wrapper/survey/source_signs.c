@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum era { ERA_CXX11, ERA_THRUST, ERA_VOLTA, ERA_RECENT };
+enum era { ERA_CXX11, ERA_VOLTA, ERA_RECENT };
 
 static const struct era_sign {
     enum era era;
@@ -17,8 +17,6 @@ static const struct era_sign {
     {ERA_CXX11, "auto", "auto"},
     {ERA_CXX11, "decl", "decltype"},
     {ERA_CXX11, "static_", "static_assert"},
-    {ERA_THRUST, "thr", "thrust"},
-    {ERA_THRUST, "cub", "cub"},
     {ERA_VOLTA, "coop", "cooperative_groups"},
     {ERA_VOLTA, "__",
      "__syncwarp __activemask __shfl_sync __shfl_up_sync __shfl_down_sync __shfl_xor_sync "
@@ -40,7 +38,7 @@ static const struct era_sign headers[] = {
 static void note(struct source_signs *signs, enum era era, struct slice what)
 {
     const char **const fields[] = {[ERA_CXX11] = &signs->cxx11,
-                                   [ERA_THRUST] = &signs->thrust,
+
                                    [ERA_VOLTA] = &signs->volta,
                                    [ERA_RECENT] = &signs->recent};
     if (!*fields[era])
@@ -54,6 +52,17 @@ static void look_up(struct source_signs *signs, const struct era_sign *table, si
         if (*word.at == *sign->start && slice_starts(word, sign->start) &&
             slice_among(word, sign->names))
             note(signs, sign->era, word);
+}
+
+/* A file with more names than the limit has them from its own classes. */
+static void note_namespace(struct source_signs *signs, struct slice name)
+{
+    enum { LIMIT = 64 };
+    WORDS_EACH (known, &signs->namespaces)
+        if (slice_is(name, *known))
+            return;
+    if (signs->namespaces.count < LIMIT)
+        words_add(&signs->namespaces, slice_string(name));
 }
 
 /* Returns how many conditions are open after it. */
@@ -78,6 +87,7 @@ void source_signs_add(struct source_signs *signs, const struct text *source)
         lexer_start((struct slice){text_string(source), source->size}, (struct place){0});
     size_t open = 0;
     bool after_if = false;
+    struct token before = {0};
     for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
         if (token.kind == TOKEN_DIRECTIVE)
             open = read_directive(signs, &token, open);
@@ -85,6 +95,11 @@ void source_signs_add(struct source_signs *signs, const struct text *source)
             look_up(signs, names, COUNT_OF(names), token.text);
         if (after_if && !open && token_is(&token, "constexpr"))
             note(signs, ERA_RECENT, slice_of("if constexpr"));
+        if (!open && before.kind == TOKEN_NAME && token_is(&token, "::"))
+            note_namespace(signs, before.text);
+        else if (!open && token.kind == TOKEN_NAME && token_is(&before, "namespace"))
+            note_namespace(signs, token.text);
+        before = token;
         after_if = token.text.size == 2 && token_is(&token, "if");
     }
 }

@@ -1,0 +1,2 @@
+int first;
+char small[] = {300};
