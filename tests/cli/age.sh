@@ -59,12 +59,12 @@ test_werror_and_the_deprecated_vector_types() {
     expect_err 'error.*own'
 }
 
-test_werror_and_what_thrust_deprecated() {
+test_werror_spares_what_thrust_deprecated_and_nothing_else() {
     need_cuda 13.0
     printf '#include <thrust/iterator/iterator_traits.h>\nthrust::iterator_value<int *>::type n;\n' >k.cpp
-    local compile=(-std=c++17 -arch=sm_90 -Xcompiler -Werror -c k.cpp -DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
-    repairs thrust-deprecations "${compile[@]}"
     printf '[[deprecated]] int own();\nint f() { return own(); }\n' >>k.cpp
-    refused nvcc-safe "${compile[@]}"
+    refused nvcc-safe -std=c++17 -arch=sm_90 -Xcompiler -Werror -DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP -c k.cpp
+    expect_rule thrust-deprecations
     expect_err 'error.*own'
+    expect_no_err '^k.cpp:2:'
 }

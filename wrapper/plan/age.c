@@ -44,9 +44,9 @@ static void read_targets(struct age_verdict *verdict, const struct plan_input *i
 {
     const struct named_targets named = plan_named_targets(input->command, input);
     const struct gpus numbers = targets_virtual(&named.list);
-    LIST_EACH (const int, number, &numbers)
-        verdict->predates_toolkit |=
-            toolkit_is_known(input->toolkit) && arch_standing(input, *number) == STANDING_DEAD;
+    if (toolkit_is_known(input->toolkit) && rules_enabled(input->rules, "dead-target"))
+        LIST_EACH (const int, number, &numbers)
+            verdict->predates_toolkit |= arch_standing(input, *number) == STANDING_DEAD;
     if (named.origin != TARGETS_NUMBERED || !numbers.count ||
         (numbers.count == 1 && numbers.at[0] == input->toolkit->default_arch))
         return;
