@@ -6,13 +6,15 @@ VERSION := $(shell sed -n 's/^\#define NVCC_SAFE_VERSION "\(.*\)"/\1/p' wrapper/
 COMMIT := $(shell { grep -x '[0-9a-f]\{7,\}' .commit || git --git-dir=.git rev-parse -q --verify HEAD || \
 	cat $(BUILD)/commit || echo unknown; } 2>/dev/null | cut -c 1-12)
 
-$(BUILD)/commit: commit-check
+ifneq ($(COMMIT),$(shell cat $(BUILD)/commit 2>/dev/null))
+.PHONY: $(BUILD)/commit
+endif
+
+$(BUILD)/commit:
 	@mkdir -p $(@D)
-	@[ "$$(cat $@ 2>/dev/null)" = $(COMMIT) ] || echo $(COMMIT) >$@
+	@echo $(COMMIT) >$@
 
 COMMIT_OBJECTS = $(addsuffix /objects/wrapper/config/install.o,$(BUILD) $(BUILD)/windows)
 $(COMMIT_OBJECTS): $(BUILD)/commit
 $(COMMIT_OBJECTS): PROJECT_FLAGS += -DNVCC_SAFE_COMMIT='"$(COMMIT)"'
 $(COMMIT_OBJECTS): WINDOWS_FLAGS += -DNVCC_SAFE_COMMIT='"$(COMMIT)"'
-
-.PHONY: commit-check
