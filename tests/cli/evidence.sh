@@ -78,7 +78,13 @@ test_a_reduction_without_volatile_keeps_its_steps() {
     echo '__global__ void k(int *v) { __shared__ int a[64]; int *p = a + threadIdx.x; *p = v[threadIdx.x]; __syncthreads();
     if (threadIdx.x < 32) { *p += p[16]; *p += p[8]; *p += p[4]; *p += p[2]; *p += p[1]; } __syncthreads(); *v = a[0]; }' >k.cu
     ok nvcc-safe -arch=sm_80 -ptx k.cu
-    expect_err 'warning: k.cu:2: .*volatile \[warp-reduction\]'
+    expect_rule warp-reduction
+    # A function that is constexpr can take no fence.
+    echo '__device__ constexpr void fold(int *p) { *p += p[16]; *p += p[8]; *p += p[4]; *p += p[2]; *p += p[1]; }
+    __global__ void k(int *v) { __shared__ int a[64]; a[threadIdx.x] = v[threadIdx.x]; __syncthreads();
+    if (threadIdx.x < 32) fold(a + threadIdx.x); __syncthreads(); *v = a[0]; }' >k.cu
+    ok nvcc-safe -arch=sm_80 -ptx k.cu
+    expect_err 'warning: k.cu:1: .*volatile \[warp-reduction\]'
 }
 
 test_loads_after_a_wait_bypass_l1() {
@@ -163,4 +169,26 @@ test_a_macro_that_only_starts_like_an_early_one_does_not_stand_for_it() {
     printf '%s\n' '#define _GNU_SOURCE' '#include <cuda_runtime_api.h>' 'int f(struct cudaDeviceProp *p) { return p->clockRate; }' >k.c
     ok nvcc-safe -D_GNU_SOURCE_TOO -c k.c
     expect_rule early-macros
+}
+
+test_lanes_that_take_turns_get_no_lock_step_but_those_that_draw_tickets_do() {
+    need_cuda 13.0
+    cat >k.cu <<'END'
+__global__ void k(int *next, int *v) {
+    __shared__ volatile int done, sum[64];
+    const int t = threadIdx.x;
+#ifdef TURNS
+    while (done < t) {}
+    sum[t + 1] = sum[t] + v[t];
+    __threadfence_block();
+    done = t + 1;
+#else
+    for (;; v[done + t] = t) { if (!t) done = atomicAdd(next, 32); if (done > 1000) break; }
+#endif
+}
+END
+    ok nvcc-safe -arch=sm_35 -DTURNS -ptx k.cu
+    expect_no_err '\[lock-step\]|warning'
+    ok nvcc-safe -arch=sm_35 -ptx k.cu
+    grep -q '^.target sm_60' k.ptx
 }

@@ -404,32 +404,32 @@ test_a_new_flag_reaches_the_unit_that_needs_it() {
     export NVCC_SAFE_TARGETS=90
     need_cuda 13.0
     cp "$ROOT"/tests/gpu/behaviour/check.h .
-    sed 's/<<<1, 1024/<<<1, 32 * 32/' "$ROOT"/tests/gpu/behaviour/full_block.cu >sum.cu
+    cp "$ROOT"/tests/gpu/behaviour/relay.cu sum.cu
     write_kernel prefix_sum.cu
     printf '%%.o: %%.cu\n\tnvcc -arch=sm_30 -c $<\nprefix_sum.o: prefix_sum.cu\n\tnvcc -arch=sm_30 -O3 -c $<\n' >Makefile
     commit_project
     ok nvcc-safe run -- make sum.o
     port_and_apply 0
     ok make -Bn sum.o
-    expect_out maxrregcount=64
+    expect_out dlcm=cg
 }
 
 test_a_new_flag_goes_in_the_cmake_folder_of_the_target() {
     export NVCC_SAFE_TARGETS=90
     need_cuda 13.0
     mkdir sub
-    cp "$ROOT"/tests/gpu/behaviour/{check.h,full_block.cu} sub
+    cp "$ROOT"/tests/gpu/behaviour/{check.h,relay.cu} sub
     echo 'int main() {}' >main.cpp
     printf '%s\n' 'cmake_minimum_required(VERSION 3.18)' 'project(p CXX CUDA)' 'set(CMAKE_CUDA_ARCHITECTURES 30)' \
         'add_subdirectory(sub)' 'add_executable(app main.cpp)' >CMakeLists.txt
-    echo 'add_library(k full_block.cu)' >sub/CMakeLists.txt
+    echo 'add_library(k relay.cu)' >sub/CMakeLists.txt
     echo /b >.gitignore
     commit_project
     ok nvcc-safe run -- "$CMAKE" -B b
     ok nvcc-safe run -- "$CMAKE" --build b --target k
     port_and_apply 0
-    lacks CMakeLists.txt maxrregcount
-    has sub/CMakeLists.txt 'CMAKE_CUDA_FLAGS " -maxrregcount=64"'
+    lacks CMakeLists.txt dlcm
+    has sub/CMakeLists.txt 'CMAKE_CUDA_FLAGS " -Xptxas -dlcm=cg"'
 }
 
 test_a_test_of_a_dead_target_is_listed_and_a_path_is_left_alone() {

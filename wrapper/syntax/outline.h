@@ -2,13 +2,12 @@
 #ifndef NVCC_SAFE_OUTLINE_H
 #define NVCC_SAFE_OUTLINE_H
 
-#include "wrapper/syntax/lexer.h"
+#include "wrapper/syntax/declarations.h"
+#include "wrapper/syntax/directives.h"
 #include "wrapper/syntax/lines.h"
 
-/* Every list of tokens here may be read this far beyond either end. */
-enum { OUTLINE_MARGIN = 4 };
-
 struct directive {
+    enum directive_kind kind;
     struct slice text;
     struct tokens tokens; /* after the # */
     size_t next_code;     /* the index of the token that follows it */
@@ -17,15 +16,10 @@ struct directive {
     struct slice header; /* of an #include, with its quotes or angle brackets */
 };
 
-/* By the indices of tokens. */
-struct definition {
-    size_t start, name, open, close;
-    bool is_kernel;
-};
-
 struct outline {
     struct tokens code;
     struct LIST(struct directive) directives;
+    struct LIST(struct tokens) all_code; /* the code, and then the body of each macro */
     struct LIST(struct definition) functions;
     struct LIST(struct slice) conditionals; /* each from its #if to its #endif, the inner first */
     const char *top;                        /* the line before which an #include can go */
@@ -35,14 +29,9 @@ struct outline outline_read(const struct text *text);
 
 /* The function whose head or body has that token, or NULL. */
 const struct definition *outline_function_at(const struct outline *outline, size_t index);
+/* The tokens before its name: its type, and words such as __device__. */
+struct tokens outline_specifiers(const struct outline *outline, const struct definition *function);
 /* The index of the first token on that line or after it. */
 size_t outline_first_from_line(const struct outline *outline, unsigned line);
-/* The index of the first token of the statement that has this one. */
-size_t outline_statement_start(const struct outline *outline, size_t index);
-/* The index of the next semicolon outside brackets, or of the bracket that ends the search. */
-size_t outline_statement_end(const struct outline *outline, size_t index);
-/* The index of the bracket that opens the one at `close`, or 0. */
-size_t tokens_opening(const struct tokens *tokens, size_t close);
-bool token_assigns(const struct token *token);
 
 #endif
