@@ -1,26 +1,13 @@
 /* Each edit where it must act, and on look-alikes where it must not. */
 #include "tests/unit/check.h"
-#include "tests/unit/subjects.h"
+#include "tests/unit/kernels.h"
 #include "wrapper/edit/nvrtc_uses.h"
 #include "wrapper/edit/retarget.h"
 #include "wrapper/edit/twins.h"
 
-static struct bench *source_bench(const char *rules, const char *code)
-{
-    const struct text source = text_of(code);
-    return bench_new(rules, &source);
-}
-
 static bool is_edited(const char *rule, enum edit_input input, const char *code)
 {
     return !str_equal(bench_edit(source_bench(rule, code), input, NULL), code);
-}
-
-static const char *found_in(struct bench *bench, enum edit_input input)
-{
-    struct findings findings;
-    (void)bench_edit(bench, input, &findings);
-    return findings_print(&findings);
 }
 
 TEST(only_the_limit_on_depth_is_left_out)
@@ -56,34 +43,6 @@ TEST(a_capability_that_goes_by_its_minor_number_is_named)
     }
 }
 
-/* %t is the thread's number, and %s, %g and %h the addresses of its elements in three arrays. */
-static const char *kernel(const char *name, const char *body)
-{
-    return str_format(".visible .entry %s(.param .u64 a, .param .u64 b)\n{\nld.param.u64 %%a, "
-                      "[a];\nld.param.u64 %%b, [b];\n"
-                      "mov.u32 %%t, %%tid.x;\nshl.b32 %%o, %%t, 2;\nmov.u32 %%tile, tile;\nadd.s32 "
-                      "%%s, %%tile, %%o;\n"
-                      "add.s64 %%g, %%a, %%o;\nadd.s64 %%h, %%b, %%o;\n.loc 1 3 1\n%s\nret;\n}\n",
-                      name, body);
-}
-
-static struct bench *module_bench(const char *rules, const char *source, const char *functions)
-{
-    struct bench *bench = source_bench(rules, source);
-    const struct text ptx = text_of(
-        str_format(".version 8.0\n.target sm_75\n%s.file 1 \"/project/k.cu\"\n", functions));
-    assert_true(bench_set_ptx(bench, &ptx));
-    return bench;
-}
-
-static struct bench *ptx_bench(const char *rules, const char *body)
-{
-    return module_bench(rules, "x", kernel("k", body));
-}
-
-#define EXCHANGE "st.volatile.shared.u32 [%s], %t;\nld.volatile.shared.u32 %v, [%s+64];\n"
-#define SPIN "L: atom.global.cas.b32 %r, [%a], 0, 1;\nsetp.ne.s32 %p, %r, 0;\n@%p bra L;\n"
-#define WAIT "W: ld.volatile.global.u32 %r, [%a];\nsetp.eq.s32 %p, %r, 0;\n@%p bra W;\n"
 #define SCHEDULING RULE_LOCK_STEP " " RULE_NO_LOCK_STEP " " RULE_INDEPENDENT_LANES
 
 static bool is_retargeted(struct bench *bench)
