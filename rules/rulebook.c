@@ -1,6 +1,7 @@
 #include "rules/rulebook.h"
 
 #include "rules/rule_warnings.h"
+#include "rules/table.h"
 #include "wrapper/base/path.h"
 
 #include <string.h>
@@ -15,7 +16,8 @@ enum trait {
     TRAIT_READS_SOURCE,
     TRAIT_HAS_SIGNS,
     TRAIT_READS_LIBRARY,
-    TRAIT_SERVES_RUN
+    TRAIT_SERVES_RUN,
+    TRAIT_IMPOSES
 };
 
 struct rule_slot {
@@ -54,6 +56,10 @@ static const char *parse_slot(const struct rule_slot *slot, struct rule *rule)
         return error;
     LIST_EACH (struct ini_entry, entry, &ini)
         entry->place.line += slot->line - 1;
+    if ((error = tables_expand(&ini, slot->name)))
+        return error;
+    if (!ini.count)
+        return str_format("%s:%u: this file is damaged", slot->file->path, slot->line);
     return rule_parse(rule, slot->file, ini.at, values_after(&ini, 0));
 }
 
@@ -93,6 +99,8 @@ static enum_set traits_of(const char *line)
     }
     if (str_equal(key, "sign"))
         return SET_OF(TRAIT_HAS_SIGNS);
+    if (str_equal(key, "imposes"))
+        return SET_OF(TRAIT_IMPOSES);
     if (str_among(key, RUN_KEYS))
         return SET_OF(TRAIT_WAITS) | SET_OF(TRAIT_SERVES_RUN);
     if (str_among(key, EVIDENCE_KEYS))
@@ -103,10 +111,24 @@ static enum_set traits_of(const char *line)
     return str_among(key, CONDITION_KEYS " unless") ? SET_OF(TRAIT_CONDITIONAL) : 0;
 }
 
+/* The first row takes over the table's own slot. All rows share its text. */
+static struct rule_slot *add_row(struct rules *rules, const char *row, bool follows_row)
+{
+    if (follows_row) {
+        const struct rule_slot before = rules->slots.at[rules->slots.count - 1];
+        LIST_PUSH(&rules->slots, before);
+    }
+    struct rule_slot *slot = &rules->slots.at[rules->slots.count - 1];
+    slot->name = str_slice(row, strcspn(row, " \t\r\n"));
+    slot->traits |= SET_OF(TRAIT_WAITS);
+    return slot;
+}
+
 /* Every call reads every shipped file, whose names and keys start their lines in lower case. */
 static const char *skim(struct rules *rules, const struct rule_file *file, struct text *content)
 {
     struct rule_slot *slot = NULL;
+    bool in_table = false;
     char *const end = content->data + content->size;
     unsigned number = 1;
     for (char *line = content->data, *next = NULL; line < end; line = next, number++) {
@@ -119,6 +141,10 @@ static const char *skim(struct rules *rules, const struct rule_file *file, struc
                 &rules->slots,
                 (struct rule_slot){.name = line + 1, .file = file, .text = next, .line = number});
             slot = &rules->slots.at[rules->slots.count - 1];
+            in_table = false;
+        } else if (slot && str_starts(line, "row = ")) {
+            slot = add_row(rules, str_after(line, "row = "), in_table);
+            in_table = true;
         } else if (slot) {
             slot->traits |= traits_of(line);
         } else if (!strchr("#\r\n", *line)) {
@@ -168,10 +194,12 @@ bool rules_add_file(struct rules *rules, const struct rule_file *file, struct te
                     const char **error)
 {
     file = mem_copy(file, sizeof *file);
-    if (file->origin == RULES_SHIPPED)
+    if (file->origin == RULES_SHIPPED) {
+        (void)words_add_once(&rules->shipped_packs, file->pack);
         return !content->size || !(*error = skim(rules, file, content));
+    }
     struct ini ini = {0};
-    if (!ini_parse(&ini, file->path, content, error))
+    if (!ini_parse(&ini, file->path, content, error) || (*error = tables_expand(&ini, NULL)))
         return false;
     LIST_EACH (const struct ini_entry, entry, &ini)
         if ((*error = warnings_about_entry(&rules->warnings, entry)))
@@ -228,15 +256,32 @@ const struct rule *rules_enabled(const struct rules *rules, const char *name)
     return enabled_in(rules, slot_of(rules, name));
 }
 
+const char *rules_find_header(const struct rules *rules, const struct rule *rule, const char *name,
+                              struct inquiry *inquiry)
+{
+    const char *own = path_join(path_join(rule->pack, "include"), name);
+    if (rule->origin == RULES_SHIPPED || !inquiry || inquiry_exists(inquiry, own, rule->pack))
+        return own;
+    WORDS_EACH (pack, &rules->shipped_packs) {
+        const char *path = path_join(path_join(*pack, "include"), name);
+        if (inquiry_exists(inquiry, path, *pack))
+            return path;
+    }
+    return own;
+}
+
 static bool may_serve(const struct rule_slot *slot, enum rule_use use)
 {
     const bool waits = slot->traits & SET_OF(TRAIT_WAITS);
     if (use == RULES_ON_COMMAND)
         return !waits && (slot->traits & SET_OF(TRAIT_ACTS));
-    static const enum trait needed[] = {
-        [RULES_ON_SUCCESS] = TRAIT_HEEDS_WARNINGS, [RULES_ON_FAILURE] = TRAIT_WAITS,
-        [RULES_ON_SOURCE] = TRAIT_READS_SOURCE,    [RULES_ON_SIGNS] = TRAIT_HAS_SIGNS,
-        [RULES_ON_LIBRARY] = TRAIT_READS_LIBRARY,  [RULES_ON_RUN] = TRAIT_SERVES_RUN};
+    static const enum trait needed[] = {[RULES_ON_SUCCESS] = TRAIT_HEEDS_WARNINGS,
+                                        [RULES_ON_FAILURE] = TRAIT_WAITS,
+                                        [RULES_ON_SOURCE] = TRAIT_READS_SOURCE,
+                                        [RULES_ON_SIGNS] = TRAIT_HAS_SIGNS,
+                                        [RULES_ON_LIBRARY] = TRAIT_READS_LIBRARY,
+                                        [RULES_ON_RUN] = TRAIT_SERVES_RUN,
+                                        [RULES_ON_AGE] = TRAIT_IMPOSES};
     return slot->traits & SET_OF(needed[use]);
 }
 

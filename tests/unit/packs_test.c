@@ -91,12 +91,34 @@ TEST(shipped_packs_have_their_headers_and_no_slip)
     const struct rule_list all = rules_select(&rules, RULES_ALL);
     LIST_EACH (const struct rule *const, rule, &all)
         LIST_EACH (const struct action, action, &(*rule)->actions)
-            if (action->kind == ACTION_INCLUDE &&
-                action->own_headers.count != action->operands.count)
-                fail_msg("the pack of %s lacks its header", (*rule)->name);
+            WORDS_EACH (name, &action->operands)
+                if (action->kind == ACTION_INCLUDE &&
+                    !file_exists(rule_header(*rule, strchr(*name, '$') ? "." : *name)))
+                    fail_msg("the pack of %s lacks its header", (*rule)->name);
     /* These packs are where the builtins are declared. */
     WORDS_EACH (warning, &rules.warnings)
         assert_contains(*warning, "has no builtin named");
+}
+
+TEST(each_row_of_a_table_is_a_rule)
+{
+    const struct world *world = world_with(
+        "[table]\nreason = no <${header}>\naction = add -include ${header}\n"
+        "row = sort g/sort.h g::sort\nhost = msvc\nrow = header-float g/float.h G_MAX\n  G_MIN\n");
+    const struct rule *first = rules_find(&world->rules, "sort");
+    const struct rule *second = rules_find(&world->rules, "header-float");
+    assert_null(rules_find(&world->rules, "table"));
+    assert_string_equal(first->reason, "no <g/sort.h>");
+    assert_true(first->conditions.hosts && !second->conditions.hosts);
+    assert_string_equal(second->actions.at[0].operands.at[1], "g/float.h");
+    assert_int_equal(second->place.line, 6);
+    assert_true(patterns_match(&second->subjects[SUBJECT_UNDECLARED], "G_MIN", NULL));
+    assert_false(patterns_match(&second->subjects[SUBJECT_UNDECLARED], "g::sort", NULL));
+
+    const struct text text = text_of("[table]\nreason = r\nrow = sort g/sort.h\n");
+    const char *error = NULL;
+    assert_false(rules_parse(&(struct rules){0}, "x.rules", &text, RULES_USERS, &error));
+    assert_contains(error, "x.rules:3: a row needs");
 }
 
 TEST(slips_are_placed_and_what_only_looks_like_one_is_not)
@@ -109,11 +131,11 @@ TEST(slips_are_placed_and_what_only_looks_like_one_is_not)
         {"action = add -I${inclde}", "x.rules:3: `${inclde}` is not a variable"},
         {"action = add -I${pack/x", "x.rules:3: `${pack` is not"},
         {"exists = ${lib}/x\naction = add -g", "x.rules:3: `${lib}` is not"},
+        {"action = add -I${compat}/sdk", "x.rules:3: `${compat}` was removed in version 0.2.0"},
         {"action = builtin", "x.rules:1: nvcc-safe has no builtin named `a`"},
         {"diagnostic = error: #error old|warning #940-D\naction = refuse", NULL},
         {"diagnostic = \"a # b\"\naction = add \"-DA= # \" -DB=#", NULL},
-        {"fix = add #include <x>\naction = add -Wl,-rpath,${ORIGIN}/${LIB} $${mine} ${compat}",
-         NULL},
+        {"fix = add #include <x>\naction = add -Wl,-rpath,${ORIGIN}/${LIB} $${mine} ${pack}", NULL},
         {"action = add -g\n[lock-step]\nreason = r\naction = builtin", NULL},
     };
     const size_t shipped = shipped_rules().warnings.count;
@@ -242,6 +264,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shipped_rules_read_the_same_when_skimmed),
         cmocka_unit_test(shipped_packs_have_their_headers_and_no_slip),
+        cmocka_unit_test(each_row_of_a_table_is_a_rule),
         cmocka_unit_test(slips_are_placed_and_what_only_looks_like_one_is_not),
         cmocka_unit_test(a_pattern_matches_the_same_before_it_is_compiled),
         cmocka_unit_test(two_arguments_together),

@@ -1,6 +1,5 @@
 #include "wrapper/call/advice.h"
 
-#include "rules/sources.h"
 #include "wrapper/base/file.h"
 #include "wrapper/call/announce.h"
 #include "wrapper/survey/foreign_headers.h"
@@ -30,16 +29,16 @@ static const char *filled(const struct toolkit *toolkit, const struct firing *fi
 
 const char *advice_at(const struct firing *firing, const char *text)
 {
-    const char *placed = firing && firing->place ? str_format("%s: %s", firing->place, text) : "";
-    const char *path = source_place_of(placed).path;
-    return path && file_exists(path) ? placed : text;
+    if (!firing || !firing->place.path || !file_exists(firing->place.path))
+        return text;
+    return str_format("%s:%zu: %s", firing->place.path, firing->place.line, text);
 }
 
 static struct change advice_of(const struct toolkit *toolkit, const struct firing *firing)
 {
     const char *cause = filled(toolkit, firing, firing->rule->reason);
     return (struct change){firing->rule->name, advice_at(firing, cause), cause,
-                           filled(toolkit, firing, firing->rule->fix)};
+                           .fix = filled(toolkit, firing, firing->rule->fix)};
 }
 
 static struct changes gather(struct call *call, const struct circumstances *circumstances,

@@ -64,18 +64,21 @@ void announce_changes(struct context *context, const char *build, const struct c
 }
 
 /* Units in different folders reach one header by different paths, so the path is resolved. */
-static bool repeats_a_line(struct context *context, const char *build, const char *rule,
+static bool repeats_a_line(struct context *context, const char *build, const char *kind,
                            const char *message)
 {
     const struct source_place place = source_place_of(message);
     const char *path = build && place.path ? file_resolve(place.path) : NULL;
     return path && !is_first_in_build(context, build,
-                                      str_format("warning %s %s:%zu", rule, path, place.line));
+                                      str_format("warning %s %s:%zu", kind, path, place.line));
 }
 
 void announce_warning(struct context *context, const char *build, const struct change *warning)
 {
-    if (repeats_a_line(context, build, warning->rule, warning->detail))
+    /* One warning may list more lines after its first, and another unit's may list others. */
+    const char *rest = strstr(warning->detail, ": ");
+    const char *kind = str_format("%s%s", warning->rule, rest ? rest : "");
+    if (repeats_a_line(context, build, kind, warning->detail))
         return;
     if (strlen(change_describe(warning)) <= MESSAGE_WIDTH) {
         say_warning("%s", change_describe(warning));

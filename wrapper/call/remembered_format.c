@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { FIELD_RULE = 1, FIELD_KIND, FIELD_PLACE, FIRST_CAPTURE };
+enum { FIELD_RULE = 1, FIELD_KIND, FIELD_FILE, FIELD_LINE, FIRST_CAPTURE };
 
 struct remembered_value remembered_value_parse(const char *value, const struct rules *rules)
 {
@@ -17,9 +17,11 @@ struct remembered_value remembered_value_parse(const char *value, const struct r
             continue;
         struct firing firing = {.rule = rules_find(rules, fields.at[FIELD_RULE]),
                                 .recalled = true,
-                                .by_warning = str_equal(fields.at[FIELD_KIND], "warning"),
-                                .place =
-                                    fields.at[FIELD_PLACE][1] ? fields.at[FIELD_PLACE] + 1 : NULL};
+                                .by_warning = str_equal(fields.at[FIELD_KIND], "warning")};
+        int64_t number = 0;
+        if (str_to_number(fields.at[FIELD_LINE], &number) && fields.at[FIELD_FILE][1])
+            firing.place =
+                (struct source_place){str_unescape(fields.at[FIELD_FILE] + 1), (size_t)number};
         if (!firing.rule || !rule_fits(firing.rule, rules->circumstances))
             return (struct remembered_value){0};
         /* A capture may be empty, so each has a character in front. */

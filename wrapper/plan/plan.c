@@ -10,9 +10,12 @@
 
 #include <string.h>
 
-void changes_add(struct changes *changes, const struct rule *rule, const char *detail)
+void changes_add_at(struct changes *changes, const struct rule *rule, struct source_place place,
+                    const char *detail)
 {
     enum { DETAIL_LIMIT = 300 };
+    if (place.path)
+        detail = str_format("%s:%zu: %s", place.path, place.line, detail);
     LIST_EACH (struct change, change, changes) {
         if (!str_equal(change->rule, rule->name))
             continue;
@@ -23,7 +26,13 @@ void changes_add(struct changes *changes, const struct rule *rule, const char *d
                            strlen(change->detail) < DETAIL_LIMIT ? detail : "and more");
         return;
     }
-    LIST_PUSH(changes, (struct change){rule->name, detail, rule->reason, rule->fix});
+    LIST_PUSH(changes, (struct change){rule->name, detail, rule->reason, rule->fix, place.path,
+                                       (unsigned)place.line});
+}
+
+void changes_add(struct changes *changes, const struct rule *rule, const char *detail)
+{
+    changes_add_at(changes, rule, (struct source_place){0}, detail);
 }
 
 struct named_targets plan_named_targets(const struct command *command,
@@ -40,11 +49,9 @@ struct circumstances plan_circumstances(const struct plan *plan, const struct pl
     circumstances.driver = input->driver;
     circumstances.under_run = input->under_run;
     circumstances.inquiry = input->inquiry;
-    /* Turning `legacy` off forgives nothing, but leaves the repairs that cannot change a meaning.
-     */
-    const bool off = input->settings->legacy == LEGACY_OFF;
-    circumstances.age = off && age.evident != AGE_MODERN ? AGE_UNKNOWN : age.age;
-    circumstances.needs_cxx11 = age.needs_cxx11 || off;
+    circumstances.age = age.for_rules;
+    circumstances.needs_cxx11 = age.needs_cxx11;
+    circumstances.follows_library = age.follows_library;
     return circumstances;
 }
 
