@@ -17,6 +17,10 @@ test_every_spelling_is_repaired() {
     ok nvcc-safe -arch=sm_13 -Werror all-warnings -ptx "$ROOT/tests/gpu/behaviour/spellings.cu"
     expect_no_err warning
     expect_equal "$(marked_functions spellings.ptx | wc -l)" 11
+    # Two stores fill each array, and each of the six steps has its own.
+    expect_equal "$(awk '/\.entry/ { name = $3 } /st\.shared/ { stores[name]++ }
+        END { for (name in stores) if (stores[name] < 8) print name }' spellings.ptx | grep -oE '[a-z_]{6,}' | sort | xargs)" \
+        'by_block_size not_inlined'
 }
 
 test_short_trees_scans_and_loops_are_repaired() {

@@ -96,7 +96,8 @@ KERNEL(two_sides)
 KERNEL(histogram)
 {
     START
-    v[values[t] & 7] += 1;
+    if (t < 32)
+        v[values[t] & 7] += 1;
 }
 
 KERNEL(rows)

@@ -267,7 +267,8 @@ static bool looks_like_flag(const struct publishing *work, size_t index,
     if (facts->modern || waiting->audience == AUDIENCE_NONE || is_set_by_any_thread(study, index))
         return false;
     if (!value_varies(&study->values.addresses[index]))
-        return facts->old || waiting->audience == AUDIENCE_HOST;
+        return facts->old || waiting->audience == AUDIENCE_HOST ||
+               !study->values.addresses[index].uniform;
     /* A thread's own element is a flag only if it is a constant after plain data. */
     const struct value stored = values_operand(&study->values, store->operands[1]);
     return waiting->audience == AUDIENCE_HOST && !value_varies(&stored) && !stored.uniform &&

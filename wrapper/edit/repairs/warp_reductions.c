@@ -29,21 +29,22 @@ static bool lines_have(struct lines *lines, struct place place)
     return map_number(&lines->numbers, place.line, slice_string(place.file)) < lines->count;
 }
 
-static struct lines lines_with_subscripts(const struct source *source)
+static struct lines lines_with_accesses(const struct source *source)
 {
     struct lines lines = {0};
     struct source_reader reader = {.source = source};
     for (struct token token; (token = source_next(&reader)).kind != TOKEN_END;)
-        if (token_is(&token, "["))
+        if (token_among(&token, "[ * ->"))
             lines_add(&lines, token.place);
     return lines;
 }
 
-/* In merge(a[t], a[t + 8]) the call is the step. The helper's body also serves other code. */
-static struct place step_among(const struct places *places, struct lines *subscripted)
+/* The innermost line that names an element. In merge(a[t], a[t + 8]) that is the call, and the
+ * helper, which also serves other code, gets no fence. */
+static struct place step_among(const struct places *places, struct lines *accessing)
 {
     for (size_t i = places->count; i-- > 0;)
-        if (lines_have(subscripted, places->at[i]))
+        if (lines_have(accessing, places->at[i]))
             return places->at[i];
     return places->at[places->count - 1];
 }
@@ -53,18 +54,18 @@ static struct lines find_steps(struct edit_subject *subject)
     const enum reduction_evidence evidence =
         subject->facts->modern ? REDUCTION_SURE : REDUCTION_LIKELY;
     struct lines steps = {0};
-    struct lines subscripted = {0};
+    struct lines accessing = {0};
     LIST_EACH (const struct ptx_function, function, &subject->module.functions) {
         if (!ptx_may_reduce(function, evidence) || ptx_is_library_code(function))
             continue;
         const struct indices accesses = reduction_find(subject_study(subject, function), evidence);
-        if (accesses.count && !subscripted.count)
-            subscripted = lines_with_subscripts(&subject->source);
+        if (accesses.count && !accessing.count)
+            accessing = lines_with_accesses(&subject->source);
         for (size_t i = 0; i < accesses.count && i < MOST_PLACES; i++) {
             const struct places places =
                 subject_inlining(subject, (struct spot){function, accesses.at[i]});
             if (places.count)
-                lines_add(&steps, step_among(&places, &subscripted));
+                lines_add(&steps, step_among(&places, &accessing));
         }
     }
     return steps;
@@ -151,13 +152,13 @@ void report_warp_reductions(struct edit_subject *subject, struct results *result
                 results_place(results, RULE_WARP_REDUCTION,
                               subject_place(subject, (struct spot){function, i}), "");
         }
-        if (index != NOWHERE) {
+        if (index != NOWHERE)
             results_change(results, RULE_WARP_REDUCTION,
                            subject_place(subject, (struct spot){function, index}),
                            "made each step of a warp's reduction go through memory");
-        } else if (!ptx_is_library_code(function) && ptx_may_exchange(function, SUSPECT_SURE) &&
-                   !subject_knows_volta(subject) &&
-                   (index = exchange_find_collapsed(subject_study(subject, function))) != NOWHERE) {
+        if (!ptx_is_library_code(function) && ptx_may_exchange(function, SUSPECT_SURE) &&
+            !subject_knows_volta(subject) &&
+            (index = exchange_find_collapsed(subject_study(subject, function))) != NOWHERE) {
             results_warn(results, RULE_WARP_REDUCTION,
                          subject_place(subject, (struct spot){function, index}),
                          str_format("%s seems to pass data between the lanes of a warp, but the "
