@@ -46,7 +46,10 @@ RUN_TESTS = BUILD=$(BUILD) MAKEFLAGS= tests/run
 test-programs: all $(UNIT_TESTS) $(TEST_TOOLS)
 
 check: test-programs
-	@$(RUN_TESTS) $(UNIT_TESTS) $(SHELL_TESTS)
+	@$(RUN_TESTS) $(UNIT_TESTS) $(SHELL_TESTS) $$(tests/examples/list)
+
+check-examples: all
+	@$(RUN_TESTS) tests/cli/examples.sh $$(tests/examples/list all)
 
 check-unit: $(UNIT_TESTS)
 	@$(RUN_TESTS) $(UNIT_TESTS)
@@ -62,5 +65,5 @@ fuzzers: $(FUZZERS)
 fuzz: all $(FUZZERS)
 	@tests/fuzz/run '$(FUZZ_OPTIONS)' $(FUZZERS)
 
-.PHONY: test-programs check check-unit check-gpu check-matrix fuzzers fuzz
+.PHONY: test-programs check check-examples check-unit check-gpu check-matrix fuzzers fuzz
 .SECONDARY:
