@@ -3,8 +3,8 @@
 #include "wrapper/base/system.h"
 #include "wrapper/commands/commands.h"
 #include "wrapper/diagnosis/program_check.h"
-#include "wrapper/survey/real_nvcc.h"
 #include "wrapper/survey/sanitizer.h"
+#include "wrapper/toolchain/real_nvcc.h"
 
 static bool choose_tools(const struct request *request, struct words *tools)
 {
@@ -62,9 +62,9 @@ static enum exit_status run(const struct request *request)
     else
         program_check_say(&check);
     /* NVRTC's refusal is why such a program made no CUDA call, so nothing is left to check. */
-    const bool explained = check.faults.count && (check.tools_done.count ||
-                                                  check.faults.at[0].kind == FAULT_NVRTC_TARGET ||
-                                                  check.faults.at[0].kind == FAULT_NVRTC);
+    const bool explained =
+        check.faults.count && (check.saw_program || check.faults.at[0].kind == FAULT_NVRTC_TARGET ||
+                               check.faults.at[0].kind == FAULT_NVRTC);
     return explained ? EXIT_NEGATIVE : check.troubles.count ? EXIT_UNUSABLE : EXIT_FINE;
 }
 

@@ -5,11 +5,11 @@
 #ifndef NVCC_SAFE_EDIT_H
 #define NVCC_SAFE_EDIT_H
 
-#include "wrapper/edit/arch_tests.h"
 #include "wrapper/edit/facts.h"
 #include "wrapper/edit/result.h"
-#include "wrapper/edit/source.h"
-#include "wrapper/edit/study.h"
+#include "wrapper/ptx/study.h"
+#include "wrapper/syntax/arch_tests.h"
+#include "wrapper/syntax/source.h"
 
 #define RULE_ARCH_LADDER "arch-ladder"
 #define RULE_CAPABILITY_TEST "capability-test"
@@ -31,8 +31,10 @@
 #define RULE_NEWER_CODE "newer-code"
 #define RULE_NO_LOCK_STEP "no-lock-step"
 #define RULE_NPP_CALLS "npp-calls"
+#define RULE_NPP_INT_SIZE "npp-int-size"
 #define RULE_NPP_UNDECLARED "npp-undeclared"
 #define RULE_OLD_NVRTC "old-nvrtc"
+#define RULE_REAL_RUN_PATH "real-run-path"
 #define RULE_OLD_WARP_PTX "old-warp-ptx"
 #define RULE_PARTIAL_BARRIER "partial-barrier"
 #define RULE_POINTER_ATTRIBUTES "pointer-attributes"
