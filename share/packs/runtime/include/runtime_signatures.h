@@ -133,9 +133,18 @@ NVCC_SAFE_INLINE cudaError_t NVCC_SAFE_OLD(cudaGraphAddNode)(cudaGraphNode_t *no
     return cudaGraphAddNode(node, graph, after, 0, count, parameters);
 }
 
+/* With NULL for the count, a call fits today's function too. A template then yields to that. */
+#ifdef __cplusplus
+template <class Count>
+NVCC_SAFE_INLINE cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream,
+                                                      enum cudaStreamCaptureStatus *status,
+                                                      unsigned long long *id, cudaGraph_t *graph,
+                                                      const cudaGraphNode_t **nodes, Count *count)
+#else
 NVCC_SAFE_INLINE cudaError_t NVCC_SAFE_OLD(cudaStreamGetCaptureInfo)(
     cudaStream_t stream, enum cudaStreamCaptureStatus *status, unsigned long long *id,
     cudaGraph_t *graph, const cudaGraphNode_t **nodes, size_t *count)
+#endif
 {
     return cudaStreamGetCaptureInfo(stream, status, id, graph, nodes, 0, count);
 }
