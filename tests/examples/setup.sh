@@ -65,3 +65,12 @@ esac
 END
     chmod +x "$NVCC_SAFE_NVCC"
 }
+
+# Makes a copy of the toolkit the real compiler. Its folder of headers, $HEADERS, holds links that may be changed.
+with_copied_toolkit() {
+    fake_toolkit
+    HEADERS=$("$NVCC_SAFE_NVCC" --dryrun -c k.cu 2>&1 | sed -n 's/^#\$ INCLUDES="-I\([^"]*\)".*/\1/p')
+    [[ $(readlink -f "${HEADERS%/*}") == "$(readlink -f "$TOOLKIT")"* ]] || skip "this toolkit's headers cannot be copied"
+    rm -r "$HEADERS"
+    cp -as "$(readlink -f "$INCLUDE")" "$HEADERS"
+}
