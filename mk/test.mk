@@ -49,7 +49,7 @@ check: test-programs
 	@$(RUN_TESTS) $(UNIT_TESTS) $(SHELL_TESTS) $$(tests/examples/list)
 
 check-examples: all
-	@$(RUN_TESTS) tests/cli/examples.sh $$(tests/examples/list all)
+	@THOROUGH=1 $(RUN_TESTS) tests/cli/examples.sh $$(tests/examples/list all)
 
 check-unit: $(UNIT_TESTS)
 	@$(RUN_TESTS) $(UNIT_TESTS)

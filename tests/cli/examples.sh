@@ -50,7 +50,7 @@ test_a_wrong_example_fails() {
     example_fails 'std-gnu did not act' '$ export NVCC_SAFE_SKIP=std-gnu' "refuses $old"
     example_fails 'the command succeeds without the rule' "repairs $new"
     example_fails 'std-gnu did not act' "changes $old" "changes $new"
-    example_fails 'the sign is there without the rule' 'sign ptxas' "changes $new"
+    example_fails 'std-gnu seems to act when it is turned off' 'sign ptxas' "changes $new"
     example_fails 'std-gnu acted' "leaves $old"
     example_fails 'std-gnu acted' "withholds $old"
     example_fails 'the command succeeds' "leaves /ptxas/ $new"

@@ -31,9 +31,9 @@ acted() {
 # acts succeeds|fails COMMAND
 acts() {
     local rule
-    if [[ $SIGN ]]; then
+    if [[ $SIGN || ${THOROUGH-} ]]; then
         without_rules attempt "$2"
-        ! acted "${RULES[0]}" || fail "the sign is there without the rule too"
+        for rule in "${RULES[@]}"; do ! acted "$rule" || fail "$rule seems to act when it is turned off"; done
     fi
     attempt "$2"
     expect_outcome "$1"
@@ -46,6 +46,7 @@ without_rules() {
 
 expect_outcome() {
     local outcome=succeeds
+    # shellcheck disable=SC2154 # run sets it
     ((status == 0)) || outcome=fails
     [[ $outcome == "$1" ]] || fail "the command $outcome, with status $status"
 }
@@ -80,7 +81,7 @@ step() {
     repairs)
         without_rules run through_us "$2"
         ((status != 0)) || fail "the command succeeds without the rule"
-        acts succeeds "$2"
+        THOROUGH='' acts succeeds "$2"
         ;;
     changes | warns) acts succeeds "$2" ;;
     refuses) acts fails "$2" ;;
