@@ -35,7 +35,6 @@ enum action_kind {
 struct action {
     enum action_kind kind;
     struct words operands;
-    struct words own_headers; /* the operands of `include` that the rule's pack has */
 };
 
 /* Shipped rules are checked by our tests, and parsed only when a call needs them. */
@@ -48,17 +47,22 @@ struct rule_file {
     const struct conditions *shared; /* the pack's, or NULL */
 };
 
+/* Flags that a library makes its users name, and that therefore say less about their age. */
+enum imposition { IMPOSES_CXX17, IMPOSES_STANDARD, IMPOSES_TARGETS };
+
 struct rule {
     const char *name;
     const char *reason;
     const char *fix; /* the permanent edit that makes the rule needless, or NULL */
     struct ini_place place;
+    enum rule_origin origin;
     const char *pack;         /* the folder of its file */
     const char *builtin_pack; /* the same, but it stays when a later rule takes this one's place */
     bool skipped;
     bool tentative;    /* withdrawn if the call fails anyway */
     bool dates;        /* an error that calls for it shows that the unit is old */
     bool toolkit_only; /* every line that calls for it must be about one of the toolkit's files */
+    enum_set imposes;  /* enum imposition */
 
     struct conditions conditions;
     const struct conditions *shared; /* its pack's, or NULL */

@@ -1,7 +1,6 @@
 /* Reads one rule, and says what is wrong with it. */
 #include "rules/rule.h"
 
-#include "wrapper/base/file.h"
 #include "wrapper/cuda/quoting.h"
 
 #include <string.h>
@@ -186,6 +185,8 @@ static const char *read_entry(struct rule *rule, const struct ini_entry *entry)
         return read_choice(&rule->tentative, value, "yes", "no");
     if (str_equal(key, "dates"))
         return read_choice(&rule->dates, value, "yes", "no");
+    if (str_equal(key, "imposes"))
+        return enum_set_read(&rule->imposes, value, WORDS("c++17", "standard", "targets"));
     if (str_equal(key, "unless"))
         return read_pattern(&rule->exceptions, entry, PATTERN_WHOLE);
     if (str_equal(key, "argument"))
@@ -196,7 +197,7 @@ static const char *read_entry(struct rule *rule, const struct ini_entry *entry)
         return read_pattern(&rule->inputs, entry, PATTERN_WHOLE);
     const char *keys =
         "reason fix action " CONDITION_KEYS " unless argument flag input " EVIDENCE_KEYS
-        " sign near detail within tentative dates stage status port loaded " RUN_KEYS;
+        " row sign near detail within tentative dates imposes stage status port loaded " RUN_KEYS;
     return str_format("`%s` is not a key of a rule; the keys are %s", key,
                       str_replace(keys, " ", ", "));
 }
@@ -231,22 +232,12 @@ static const char *check_patterns(const struct rule *rule)
     return patterns_check(&patterns);
 }
 
-/* A name with a group in it is not known yet, and is the pack's if the pack has headers. */
-static void find_headers(struct rule *rule, enum rule_origin origin)
-{
-    LIST_EACH (struct action, action, &rule->actions)
-        WORDS_EACH (name, &action->operands)
-            if (action->kind == ACTION_INCLUDE &&
-                (origin == RULES_SHIPPED ||
-                 file_exists(rule_header(rule, strchr(*name, '$') ? "." : *name))))
-                words_add(&action->own_headers, *name);
-}
-
 const char *rule_parse(struct rule *rule, const struct rule_file *file,
                        const struct ini_entry *section, size_t count)
 {
     *rule = (struct rule){.name = section->name,
                           .place = section->place,
+                          .origin = file->origin,
                           .pack = file->pack,
                           .builtin_pack = file->pack,
                           .shared = file->shared};
@@ -256,6 +247,5 @@ const char *rule_parse(struct rule *rule, const struct rule_file *file,
             return str_format("%s: %s", ini_place_name(entry->place), cause);
     if ((cause = check_whole(rule)))
         return str_format("%s: the rule `%s` %s", ini_place_name(rule->place), rule->name, cause);
-    find_headers(rule, file->origin);
     return file->origin == RULES_USERS ? check_patterns(rule) : NULL;
 }

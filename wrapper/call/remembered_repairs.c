@@ -191,9 +191,9 @@ static struct words files_read_by(const struct call *call, const struct plan *pl
 static const char *print_firing(const struct firing *firing)
 {
     struct text line = {0};
-    text_format(&line, "rule\t%s\t%s\t=%s", firing->rule->name,
+    text_format(&line, "rule\t%s\t%s\t=%s\t%zu", firing->rule->name,
                 firing->by_warning ? "warning" : "error",
-                firing->place ? str_replace(firing->place, "\t", " ") : "");
+                firing->place.path ? str_escape(firing->place.path) : "", firing->place.line);
     WORDS_EACH (capture, &firing->captures)
         text_format(&line, "\t=%s", str_escape(*capture));
     return text_string(&line);

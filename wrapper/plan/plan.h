@@ -11,6 +11,7 @@
 #include "wrapper/cuda/gencode.h"
 #include "wrapper/edit/facts.h"
 #include "wrapper/plan/hidden_flags.h"
+#include "wrapper/project/cuda_project.h"
 
 /* One unit of relocatable device code that a link takes in. */
 struct link_unit {
@@ -40,9 +41,9 @@ struct evidence {
 /* What the unit's source files show of their age. Each string is a name that they use, or NULL. */
 struct source_signs {
     const char *cxx11;
-    const char *thrust;
     const char *volta;
-    const char *recent; /* from CUDA 11 or C++17 on */
+    const char *recent;      /* from CUDA 11 or C++17 on */
+    struct words namespaces; /* all that they name, among which may be a library's */
 };
 
 struct plan_input {
@@ -57,14 +58,13 @@ struct plan_input {
     struct gpus local_gpus;
     const struct gpus *native_gpus; /* what -arch=native means to nvcc; NULL for the local GPUs */
     struct link_units link_units;
-    /* Looked for once there is evidence, in a link and in a host compiler's unit: */
+    /* Signs of age that are looked for only once there is evidence: */
     bool age_was_sought;
     const char *old_object; /* an input with Pascal's warp scheduling, or NULL */
-    int project_target;     /* see cuda_project_old_target() */
+    struct project_signs project;
     struct host_sources host_sources;
     struct words early_macros; /* see survey/early_macros.h; looked for once there is evidence */
-    const char *compat_folder;
-    struct inquiry *inquiry; /* for the conditions of rules; it may be NULL */
+    struct inquiry *inquiry;   /* for the conditions of rules; it may be NULL */
     bool under_run;
     struct source_signs source_signs;
     bool only_launcher; /* we stand in front of the compiler, and see only what is launched */
@@ -120,5 +120,8 @@ struct circumstances plan_circumstances(const struct plan *plan, const struct pl
 
 /* For the steps of planning. A rule has one entry in the list, which gathers its details. */
 void changes_add(struct changes *changes, const struct rule *rule, const char *detail);
+/* The same for a detail that is about a place, if that has a path. */
+void changes_add_at(struct changes *changes, const struct rule *rule, struct source_place place,
+                    const char *detail);
 
 #endif

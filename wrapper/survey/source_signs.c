@@ -3,7 +3,7 @@
 #include "wrapper/base/file.h"
 #include "wrapper/syntax/conditionals.h"
 
-enum era { ERA_CXX11, ERA_THRUST, ERA_VOLTA, ERA_RECENT };
+enum era { ERA_CXX11, ERA_VOLTA, ERA_RECENT };
 
 static const struct era_sign {
     enum era era;
@@ -15,8 +15,6 @@ static const struct era_sign {
     {ERA_CXX11, "auto", "auto"},
     {ERA_CXX11, "decl", "decltype"},
     {ERA_CXX11, "static_", "static_assert"},
-    {ERA_THRUST, "thr", "thrust"},
-    {ERA_THRUST, "cub", "cub"},
     {ERA_VOLTA, "coop", "cooperative_groups"},
     {ERA_VOLTA, "__",
      "__syncwarp __activemask __shfl_sync __shfl_up_sync __shfl_down_sync __shfl_xor_sync "
@@ -38,7 +36,7 @@ static const struct era_sign headers[] = {
 static void note(struct source_signs *signs, enum era era, struct slice what)
 {
     const char **const fields[] = {[ERA_CXX11] = &signs->cxx11,
-                                   [ERA_THRUST] = &signs->thrust,
+
                                    [ERA_VOLTA] = &signs->volta,
                                    [ERA_RECENT] = &signs->recent};
     if (!*fields[era])
@@ -54,6 +52,17 @@ static void look_up(struct source_signs *signs, const struct era_sign *table, si
             note(signs, sign->era, word);
 }
 
+/* A file with more names than the limit has them from its own classes. */
+static void note_namespace(struct source_signs *signs, struct slice name)
+{
+    enum { LIMIT = 64 };
+    WORDS_EACH (known, &signs->namespaces)
+        if (slice_is(name, *known))
+            return;
+    if (signs->namespaces.count < LIMIT)
+        words_add(&signs->namespaces, slice_string(name));
+}
+
 /*
  * Takes:  __syncwarp();
  * Leaves: __syncwarp(); under #if CUDA_VERSION >= 9000
@@ -63,6 +72,7 @@ void source_signs_add(struct source_signs *signs, const struct text *source)
     struct lexer lexer = lexer_of(source);
     struct conditionals conditionals = {0};
     bool after_if = false;
+    struct token before = {0};
     for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
         const enum directive_kind kind = conditionals_follow(&conditionals, &token);
         if (conditionals.open.count)
@@ -73,6 +83,11 @@ void source_signs_add(struct source_signs *signs, const struct text *source)
             look_up(signs, names, COUNT_OF(names), token.text);
         if (after_if && token_is(&token, "constexpr"))
             note(signs, ERA_RECENT, slice_of("if constexpr"));
+        if (before.kind == TOKEN_NAME && token_is(&token, "::"))
+            note_namespace(signs, before.text);
+        else if (token.kind == TOKEN_NAME && token_is(&before, "namespace"))
+            note_namespace(signs, token.text);
+        before = token;
         after_if = token.text.size == 2 && token_is(&token, "if");
     }
 }
