@@ -90,9 +90,25 @@ static void ask_for(int arch, struct place place, struct results *results)
               (struct finding){FINDING_UNREADY, RULE_NEWER_CODE, place, str_format("%d", arch)});
 }
 
+/* CUDA 12 still has architectures before Volta, and all code from those has lock-step. */
+static bool would_hang(struct edit_subject *subject, struct derivation derivation)
+{
+    if (derivation.from >= ARCH_VOLTA || derivation.gpu < ARCH_VOLTA || subject->facts->forced ||
+        !edit_is_wanted(subject, RULE_INDEPENDENT_LANES))
+        return false;
+    LIST_EACH (const struct ptx_function, function, &subject->module.functions)
+        if (ptx_may_wait(function) && !ptx_is_library_code(function))
+            LIST_EACH (const struct wait, wait, &subject_study(subject, function)->waits)
+                if (wait->kind == WAIT_IN_WARP)
+                    return true;
+    return false;
+}
+
 static void examine(struct edit_subject *subject, struct derivation derivation,
                     struct results *results)
 {
+    if (would_hang(subject, derivation))
+        ask_for(ARCH_VOLTA, subject_unit(subject), results);
     const bool idle = has_idle_kernel(subject);
     const struct ladders *ladders = subject_ladders(subject);
     LIST_EACH (const struct ladder, ladder, ladders) {
