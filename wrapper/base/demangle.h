@@ -6,5 +6,7 @@
 
 /* As many names, as C++ writes them or else as they were. */
 struct words names_demangle(const struct words *names);
+/* The same, without parameter types or long template arguments. */
+struct words names_for_messages(const struct words *names);
 
 #endif

@@ -33,7 +33,7 @@ struct fat_binary {
     bool relocatable;   /* input for a device link, which cannot be loaded as it is */
     bool device_link;   /* the result of one; nvcc makes one for every program that it links */
     bool hollow;        /* known to hold no kernel and no variable, so nothing ever loads it */
-    int cuda_major;     /* it was made by this CUDA or a later one; 0 if nothing tells */
+    int cuda_major;     /* it was made by this CUDA or a later one; 0 if unknown */
     struct LIST(struct image) images;
 };
 
@@ -60,7 +60,7 @@ enum { BINARY_MARK_SIZE = 8 };
 const char *binary_find_mark(const char *bytes, size_t size);
 
 #define BINARY_UNREAD_CODE                                                                         \
-    "it holds device code, but is not a kind of file that we read: "                               \
+    "it holds device code, but is not a supported kind of file: "                                  \
     "64-bit ELF with a section table, PE or COFF"
 
 /* The path is for finding the members of a thin archive, and may be NULL. */

@@ -172,7 +172,7 @@ static enum binary_result scan_cubin(struct scan *scan, struct elf *elf)
     for (uint64_t index = 0; index < elf->count && elf_section(elf, index, &section); index++)
         if (elf_section_is(elf, &section, ".nv.compat") && says_specific(section.contents))
             cubin.arch.scope = ARCH_SPECIFIC;
-    /* Whoever made a cubin means to load it, kernels or none. */
+    /* A bare cubin is meant to be loaded, even if it has no kernels. */
     struct fat_binary found = {
         .member = scan->member, .relocatable = cubin.relocatable, .cuda_major = cubin.cuda_major};
     LIST_PUSH(&found.images, (struct image){.code = {CODE_MACHINE, cubin.arch}});
@@ -277,7 +277,7 @@ enum binary_result elf_scan(struct scan *scan, struct region file)
     if (little_endian(elf.header + 18, 2) == ELF_MACHINE_CUDA)
         return is_supported(&elf)
                    ? scan_cubin(scan, &elf)
-                   : scan_damaged(scan, "it is a 32-bit cubin, which we do not read");
+                   : scan_damaged(scan, "it is a 32-bit cubin, which is not supported");
     if (!is_supported(&elf))
         return scan_unknown(scan, file);
     struct contents contents = {0};

@@ -100,7 +100,7 @@ static const struct kind *kind_after_script(const char *head, size_t size)
 
 static const struct kind *kind_of(const char *head, size_t size, const char *name)
 {
-    /* The first bytes of these are no mark. */
+    /* These formats have no magic number. */
     static const struct kind lzma = {0, "", "filter_lzma" COMPRESSED};
     static const struct kind old_tar = {0, "", "format_tar format_empty"};
     static const struct kind unread = {0, "", NULL};
@@ -118,7 +118,7 @@ static const struct kind *kind_of(const char *head, size_t size, const char *nam
         !str_among(path_extension(path_stem(name)), ".js .css .map .html .json .svg");
     if (is_brotli || str_among(extension, ".dmg .appimage .sif .msi"))
         return &unread;
-    /* A zip file may have a script in front, and a download that failed must not pass for empty. */
+    /* A zip file may have a script in front, and a failed download must not count as empty. */
     if (str_among(extension, ".whl .zip .egg .jar .pyz .conda .nupkg"))
         return kinds;
     return kind_after_script(head, size);
@@ -344,7 +344,7 @@ static const char *read_package(struct reader *reader, struct library *library,
                             : complaint(reader);
     if (!error && has_code_outside(reader, kind))
         error =
-            "it holds device code before or after the package itself, where it cannot be judged";
+            "it holds device code before or after the package itself, which cannot be inspected";
     (void)reader->with.read_free(reader->archive);
     return error;
 }
@@ -354,7 +354,7 @@ const char *package_each(FILE *stream, uint64_t size, const char *name, package_
 {
     const struct kind *kind = kind_of_stream(stream, name);
     if (!kind || !kind->readers)
-        return "it is packed in a way that we do not read; unpack it first";
+        return "it is packed in an unsupported format; unpack it first";
     struct library *library = platform.windows ? NULL : library_open(LIBRARY);
     struct reader *reader = mem_alloc(sizeof *reader);
     reader->file = (struct region){.stream = stream, .size = size};

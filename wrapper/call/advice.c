@@ -1,7 +1,7 @@
 #include "wrapper/call/advice.h"
 
 #include "wrapper/base/file.h"
-#include "wrapper/base/say.h"
+#include "wrapper/call/announce.h"
 #include "wrapper/survey/foreign_headers.h"
 
 #define FOREIGN_HEADERS_RULE "foreign-headers"
@@ -27,10 +27,17 @@ static const char *filled(const struct toolkit *toolkit, const struct firing *fi
     return captures_fill(&firing->captures, text);
 }
 
+const char *advice_at(const struct firing *firing, const char *text)
+{
+    if (!firing || !firing->place.path || !file_exists(firing->place.path))
+        return text;
+    return str_format("%s:%zu: %s", firing->place.path, firing->place.line, text);
+}
+
 static struct change advice_of(const struct toolkit *toolkit, const struct firing *firing)
 {
     const char *cause = filled(toolkit, firing, firing->rule->reason);
-    return (struct change){firing->rule->name, cause, cause,
+    return (struct change){firing->rule->name, advice_at(firing, cause), cause,
                            .fix = filled(toolkit, firing, firing->rule->fix)};
 }
 
@@ -76,8 +83,8 @@ struct changes advice_for_cmake(struct call *call, const struct output *errors)
     return gather(call, &circumstances, &call->command, errors);
 }
 
-void advice_tell(const struct changes *advice)
+void advice_print(const struct changes *advice)
 {
     LIST_EACH (const struct change, each, advice)
-        say_error("%s. To cure it, %s [%s]", each->detail, each->fix, each->rule);
+        announce_error(each->rule, each->detail, each->fix);
 }

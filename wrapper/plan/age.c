@@ -144,7 +144,7 @@ static void weigh_code(struct scales *scales, struct age_verdict *verdict,
     }
     if (input->old_object)
         weigh(scales, LINKS_OLD_OBJECT,
-              str_format("it links %s, which has Pascal's warp scheduling", input->old_object));
+              str_format("it links %s, whose warps run in lock-step", input->old_object));
     if (signs->volta)
         weigh(scales, KNOWS_VOLTA, str_format("it uses %s", signs->volta));
     if (signs->recent)

@@ -73,7 +73,10 @@ static struct text ptx_with_lines(void *context)
     return run_cicc(context, &options);
 }
 
-/* The machine's trouble says nothing of the edit, and the real stage still refuses a bad one. */
+/*
+ * A failure of the machine is no evidence against the edit, and the real stage still refuses a bad
+ * one.
+ */
 static const char *ptxas_objection(void *context, const struct text *ptx)
 {
     const struct editing *editing = context;
@@ -123,7 +126,7 @@ bool editing_begin(struct editing *editing, const char *name, int arch)
     const bool read = editing->source_path &&
                       file_info(editing->source_path).kind == FILE_REGULAR &&
                       file_view(editing->source_path, EDITED_FILE_LIMIT, &editing->source);
-    editing->tools = (struct edit_tools){editing,        read_file,       names_demangle,
+    editing->tools = (struct edit_tools){editing,        read_file,       names_for_messages,
                                          ptx_with_lines, ptxas_objection, front_end_errors};
     editing->subject = (struct edit_subject){
         .facts = &editing->options->facts,
@@ -141,23 +144,38 @@ static const char *finding_key(const struct finding *finding)
     return str_format("%s %s", finding->rule, finding_describe(finding));
 }
 
+/* Whether it is the first warning of its rule for its line. A template has many instances. */
+static bool is_first_for_line(struct map *lines, const struct finding *finding)
+{
+    if (finding->kind != FINDING_WARNING)
+        return false;
+    if (!finding->place.line)
+        return true;
+    const size_t known = lines->count;
+    return map_number(lines, 0, str_format("%s %s", finding->rule, place_name(finding->place))) ==
+           known;
+}
+
 /*
  * Warnings are printed here, as the stage's own output, so that a compiler cache repeats them on a
- * hit. Each virtual architecture finds the same things, and only the first tells them.
+ * hit. Each virtual architecture finds the same things, and only the first prints them.
  */
-void findings_tell(const struct shim_options *options, const struct findings *findings)
+void findings_report(const struct shim_options *options, const struct findings *findings)
 {
     const struct journal journal =
         findings->count ? journal_read(options->journal) : (struct journal){0};
-    struct map told = {0};
-    LIST_EACH (const struct finding, earlier, &journal.findings)
-        (void)map_number(&told, earlier->kind, finding_key(earlier));
+    struct map reported = {0};
+    struct map lines = {0};
+    LIST_EACH (const struct finding, earlier, &journal.findings) {
+        (void)map_number(&reported, earlier->kind, finding_key(earlier));
+        (void)is_first_for_line(&lines, earlier);
+    }
     LIST_EACH (const struct finding, finding, findings) {
-        const size_t known = told.count;
-        if (map_number(&told, finding->kind, finding_key(finding)) < known)
+        const size_t known = reported.count;
+        if (map_number(&reported, finding->kind, finding_key(finding)) < known)
             continue;
         journal_finding(options->journal, finding);
-        if (finding->kind == FINDING_WARNING)
+        if (is_first_for_line(&lines, finding))
             say_warning("%s [%s]", finding_describe(finding), finding->rule);
     }
 }
@@ -182,10 +200,10 @@ bool editing_run(struct editing *editing, enum edit_input input, const char *pat
     if (edited.overlapped)
         results_warn(&results, edited.overlapped,
                      (struct place){slice_of(editing->subject.name), 0},
-                     "this repair overlaps another, and was not made in full");
-    findings_tell(editing->options, &results.findings);
-    findings_tell(editing->options, &results.places);
-    /* The source is still in view, so it gets a new file. PTX may be the user's own output. */
+                     "this repair overlaps another, and was only partly applied");
+    findings_report(editing->options, &results.findings);
+    findings_report(editing->options, &results.places);
+    /* The source is still mapped, so it gets a new file. PTX may be the user's own output. */
     if (!results.replacements.count ||
         (input == READS_PTX ? file_overwrite(path, edited.text.data, edited.text.size)
                             : file_write(path, edited.text.data, edited.text.size, FILE_DATA)))

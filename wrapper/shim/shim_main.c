@@ -103,7 +103,7 @@ static struct process_end supervise(const struct shim_options *options, const st
     struct words redirected = *argv;
     const struct draft draft = redirect_output(&journal, &redirected);
     redirect_input(&journal, &redirected);
-    /* The journal goes with the call. Once that is killed, nobody is left to judge the result. */
+    /* The journal disappears if the call is killed, and then nothing can judge the result. */
     const struct process_end abandoned = {.status = 1};
     if (options->journal && !file_exists(options->journal))
         return abandoned;

@@ -55,7 +55,7 @@ static void give_up_lock_step(const struct editing *editing, const char *why)
     if (edit_is_wanted(subject, RULE_NO_LOCK_STEP))
         results_warn(&results, RULE_NO_LOCK_STEP, (struct place){0},
                      lock_step_lost(subject->name, why));
-    findings_tell(editing->options, &results.findings);
+    findings_report(editing->options, &results.findings);
 }
 
 static bool edit_ptx(struct editing *editing, const char *path)
@@ -63,7 +63,7 @@ static bool edit_ptx(struct editing *editing, const char *path)
     struct text ptx = {0};
     editing->subject.ptx = &ptx;
     if (!path || !editing_read(path, &ptx))
-        give_up_lock_step(editing, "its PTX goes to no file, where it could be edited");
+        give_up_lock_step(editing, "its PTX goes to no file, so it cannot be edited");
     else if (!ptx_parse(&editing->subject.module, &ptx))
         give_up_lock_step(editing, "its PTX is not understood");
     else
