@@ -4,6 +4,6 @@ check-systems: all
 	@BUILD=$(BUILD) MAKEFLAGS= nice tests/systems/matrix
 
 check-reports: all
-	@$(RUN_TESTS) $(wildcard tests/reports/batch*.sh)
+	@$(RUN_TESTS) $(filter-out %/lib.sh,$(wildcard tests/reports/*.sh))
 
 .PHONY: check-systems check-reports

@@ -76,3 +76,62 @@ test_the_summary_says_where_an_unknown_error_lies() {
     refused nvcc-safe run -- nvcc link.cpp
     expect_err 'which is in the link'
 }
+
+test_a_header_of_a_lost_toolkit_by_its_full_path() {
+    echo "#include \"$PWD/cuda-5.5/include/cuda_runtime.h\"" >a.c
+    refused nvcc-safe run -- gcc -c a.c
+    expect_err '\[absolute-toolkit-header\]'
+    echo "#include \"$PWD/barracuda/include/fish.h\"" >a.c
+    refused nvcc-safe run -- gcc -c a.c
+    expect_no_err absolute-toolkit-header
+}
+
+test_advice_where_mpi_is_not_found() {
+    echo '#include <mpi.h>' >a.c
+    refused nvcc-safe -Xcompiler -nostdinc -c a.c
+    expect_err 'mpicc -show.*missing-mpi'
+    echo '#include <my_mpi.h>' >b.c
+    refused nvcc-safe -c b.c
+    expect_no_err missing-mpi
+}
+
+test_advice_for_architectures_that_a_project_left_empty() {
+    need cmake
+    local file
+    for file in Other Cuda; do
+        # shellcheck disable=SC2016 # for CMake to expand
+        echo 'string(REGEX REPLACE " " ";" ARCH ${ARCH})' >$file.cmake
+        printf 'cmake_minimum_required(VERSION 3.10)\nproject(p NONE)\ninclude(%s.cmake)\n' $file >CMakeLists.txt
+        refused nvcc-safe run -- "$CMAKE" .
+        [[ $file == Cuda ]] || expect_no_err cmake-empty-variable
+    done
+    expect_err 'empty in Cuda.cmake:1.*cmake-empty-variable'
+}
+
+test_advice_for_a_release_that_pkg_config_is_asked_for() {
+    echo 'PKG_CHECK_MODULES([CUDA], [cudart-6.5])' >configure.ac
+    refused nvcc-safe run -- false
+    expect_err 'CUDA_LIBS.*pkg-config-version'
+    ok nvcc-safe run -- true
+    expect_no_err pkg-config-version
+    echo 'PKG_CHECK_MODULES([GTK], [gtk-3.0 cudart])' >configure.ac
+    refused nvcc-safe run -- false
+    expect_no_err pkg-config-version
+}
+
+test_advice_for_a_version_that_was_read_from_a_library_s_name() {
+    echo 'int major = CUDA_MAJOR;' >a.cpp
+    refused nvcc-safe -DCUDA_MAJOR=so -c a.cpp
+    expect_err 'CUDA_VERSION=[0-9.]+ \[version-from-library-name\]'
+    echo 'int major = so;' >a.cpp
+    refused nvcc-safe -DCUDA_MAJOR=9 -c a.cpp
+    expect_no_err version-from-library-name
+}
+
+test_advice_for_a_warning_that_may_be_right() {
+    echo 'int g(int); int f(int a) { int b; if (g(a)) b = g(1); g(2); return g(b); }' >a.cpp
+    refused nvcc-safe -arch=sm_35 -O2 -Xcompiler -Wall,-Werror -c a.cpp
+    expect_err 'Wno-error=maybe-uninitialized .*\[old-warning-made-error\]'
+    refused nvcc-safe -arch=sm_90 -O2 -Xcompiler -Wall,-Werror -c a.cpp
+    expect_no_err old-warning-made-error
+}

@@ -281,3 +281,48 @@ test_what_cannot_be_kept_is_refused_with_advice() {
     echo '#include <thrust/async/copy.h>' >async.cpp
     refuses thrust-gone -c async.cpp
 }
+
+test_a_pointer_s_memory_type_can_be_set() {
+    cat >set.c <<'EOF'
+#include <cuda_runtime_api.h>
+struct own { int memoryType, type; };
+int main(void) {
+    struct cudaPointerAttributes a = {0};
+    struct own o = {0, 0};
+    a.memoryType = cudaMemoryTypeDevice;
+    o.memoryType = 7;
+    return !(a.memoryType == cudaMemoryTypeDevice && o.memoryType == 7 && !o.type);
+}
+EOF
+    ok nvcc-safe set.c -o set
+    ok ./set
+}
+
+test_lost_properties_in_a_class_that_derives_from_the_struct() {
+    need_cuda 13.0
+    find_toolkit
+    cat >heir.cpp <<'EOF'
+#include <cuda_runtime_api.h>
+struct heir : cudaDeviceProp { int rate() const { return clockRate; } };
+struct own : cudaDeviceProp { int computeMode; int mode() const { return computeMode; } };
+int main() {
+    heir h = heir();
+    own o = own();
+    o.computeMode = 3;
+    h.clockRate = 7;
+    const cudaDeviceProp &base = h;
+    return !(h.rate() == 7 && (&h)->clockRate == 7 && base.clockRate == 7 && o.mode() == 3);
+}
+EOF
+    cp heir.cpp heir.cu
+    repairs inherited-properties heir.cu -o heir
+    ok ./heir
+    repairs_host inherited-properties g++ -I"$INCLUDE" -c heir.cpp
+    expect_no_err warning
+    sed -i '1a int clockRate;' heir.cpp
+    ok nvcc-safe run -- g++ -I"$INCLUDE" -c heir.cpp
+    expect_err 'warning: .*write this->clockRate'
+    echo 'struct stranger { int rate() const { return clockRate; } };' >stranger.cu
+    refused nvcc-safe -c stranger.cu
+    expect_err 'stranger.cu.*"clockRate" is undefined'
+}

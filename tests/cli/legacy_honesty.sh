@@ -187,3 +187,16 @@ END
     expect_out 'atom.*cas'
     expect_no_out 'atom.*f64'
 }
+
+test_a_foreseen_repair_that_clashes_is_taken_back() {
+    mkdir -p pack/include system
+    printf '[twice]\nreason = it is gone\ndriver = nvcc host\nsource = \\btwice\\b\naction = include twice.h\n' >pack/twice.rules
+    echo 'inline int twice(int x) { return x + x; }' | tee pack/include/twice.h >system/library.h
+    printf '#include <library.h>\nint f() { return twice(1); }\n' | tee a.cu >a.cpp
+    export NVCC_SAFE_RULES=$PWD/pack
+    ok nvcc-safe -isystem system -ptx a.cu
+    expect_no_err twice
+    ok nvcc-safe run -- g++ -isystem system -c a.cpp
+    : >system/library.h
+    repairs twice -isystem system -ptx a.cu
+}

@@ -133,3 +133,37 @@ test_each_name_that_cuda_12_had_is_repaired_or_refused() {
     expect_out '^repaired cudaThreadExit$'
     expect_out '^refused cudaLaunchParams$'
 }
+
+test_a_project_s_own_text_for_a_status() {
+    need_header cusparse.h
+    local own='static const char *cusparseGetErrorString(cusparseStatus_t s) { return "own"; }'
+    local main='int main(void) { return *cusparseGetErrorString(CUSPARSE_STATUS_SUCCESS) != 111; }'
+    printf '#include <cusparse.h>\n%s\n%s\n' "$own" "$main" | tee own.c >own.cpp
+    printf '#include <cusparse.h>\nnamespace n { %s }\nusing namespace n;\n%s\n' "$own" "$main" >spaced.cu
+    local file
+    printf '#include <cusparse.h>\n%s\n%s\n%s\n' "$own" \
+        'struct result { operator cusparseStatus_t() { return CUSPARSE_STATUS_SUCCESS; } };' \
+        "${main/CUSPARSE_STATUS_SUCCESS/result()}" >converts.cpp
+    for file in own.c own.cpp converts.cpp; do
+        repairs_host own-status-text gcc -I"$INCLUDE" "$file" -o own
+        ok ./own
+    done
+    repairs own-status-text -ptx spaced.cu
+}
+
+test_a_wrong_call_for_the_text_of_a_status() {
+    need_header cusparse.h
+    printf '#include <cusparse.h>\nconst char *f() { return cusparseGetErrorString("a", 2); }\n' >wrong.cpp
+    refused nvcc-safe -c wrong.cpp
+    expect_no_err own-status-text
+}
+
+test_a_project_s_own_nvtx_macros_beside_cub() {
+    need_header nvtx3/nvToolsExt.h
+    printf '#define nvtxRangePushA(a)\n#define nvtxRangePop()\n#include <thrust/fill.h>\n' >k.cu
+    ok nvcc-safe -E k.cu -o k.ii
+    "$NVCC" -E k.cu -o k.ii 2>/dev/null && skip 'this Thrust does not include NVTX'
+    expect_rule own-nvtx-macros
+    printf '#define nvtxRangePop()\n#include <nvtx3/nvToolsExt.h>\n' >k.cu
+    refused nvcc-safe -E k.cu -o k.ii
+}

@@ -115,3 +115,32 @@ test_a_host_compiler_that_is_gone() {
     write_kernel k.cu
     repairs missing-host-compiler -ccbin g++-4.8 -E k.cu -o k.ii
 }
+
+test_a_library_before_its_users() {
+    find_toolkit
+    echo 'int cudaGetLastError(void); int main(void) { return cudaGetLastError() < 0; }' >main.c
+    ! gcc -L"$LIBRARIES" -lcudart main.c 2>/dev/null || skip "this gcc keeps every library"
+    repairs_host early-runtime gcc -L"$LIBRARIES" -lcudart main.c
+    echo 'int cufftPlan1d(void) { return 0; }' | gcc -shared -o libcufft.so -x c -
+    sed s/cudaGetLastError/cufftPlan1d/g main.c >plan.c
+    repairs_host early-library gcc -L. -L"$LIBRARIES" -lcufft plan.c -lcudart
+    repairs_host early-runtime gcc -L. -L"$LIBRARIES" -lcudart main.c -lcufft
+    expect_no_err early-library
+    refused nvcc-safe run -- gcc -Wl,--as-needed -L"$LIBRARIES" -lcudart main.c
+    expect_err 'lcudart after'
+    sed -i s/cudaGetLastError/cudaMisspelt/g main.c
+    refused nvcc-safe run -- gcc -L"$LIBRARIES" -lcudart main.c
+    expect_err 'undefined.*cudaMisspelt'
+}
+
+test_the_static_runtime_before_its_users() {
+    find_toolkit
+    echo 'int cudaPeekAtLastError(void); int main(void) { return cudaPeekAtLastError() < 0; }' >main.c
+    gcc -c main.c
+    repairs_host early-static-runtime gcc "$LIBRARIES/libcudart_static.a" main.o -ldl -lrt -lpthread
+    ok nvcc-safe run -- gcc main.o "$LIBRARIES/libcudart_static.a" -ldl -lrt -lpthread
+    expect_no_err early-static-runtime
+    sed -i s/cudaPeekAtLastError/cudaMisspelt/g main.c
+    refused nvcc-safe run -- gcc "$LIBRARIES/libcudart_static.a" main.c -ldl -lrt -lpthread
+    expect_err 'undefined.*cudaMisspelt'
+}

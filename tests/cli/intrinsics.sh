@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Kinds of old device code that real projects showed.
+# Old uses of half precision, prefetches and shuffles.
 # shellcheck source=tests/legacy/lib.sh
 . "$ROOT/tests/legacy/lib.sh"
 
@@ -38,4 +38,44 @@ EOF
     echo '__global__ void k(int *p) { asm("ld.global.u32 %0, [%1];" : "=r"(p[1]) : "r"(p[0])); }' >k.cu
     refused nvcc-safe -arch=sm_52 -cubin k.cu
     expect_err '"l" operand'
+}
+
+# The overload is hidden from the host pass, where the toolkit still has a rival for it.
+write_double_shuffle() {
+    cat >k.cu <<'EOF'
+#if __CUDA_ARCH__ >= 300
+__device__ double __shfl_down(double v, unsigned d) {
+    return __hiloint2double(__shfl_down(__double2hiint(v), d), __shfl_down(__double2loint(v), d));
+}
+__device__ double next(double v) { return __shfl_down(v, 1); }
+#else
+__device__ double next(double v) { return v; }
+#endif
+__global__ void k(double *p) { p[threadIdx.x] = next(p[threadIdx.x]); }
+EOF
+}
+
+test_an_overloaded_shuffle_does_not_call_itself() {
+    write_double_shuffle
+    ok "$NVCC" -arch=sm_75 -ptx k.cu -o bare.ptx
+    expect_equal "$(grep -c shfl.sync.down bare.ptx)" 0
+    ok nvcc-safe -arch=sm_75 -ptx k.cu
+    expect_rule overloaded-shuffles
+    expect_equal "$(grep -c shfl.sync.down k.ptx)" 2
+
+    sed -i '1a __device__ int __shfl_down(int, unsigned);' k.cu
+    sed -i '$a __device__ int __shfl_down(int v, unsigned d) { return __shfl_down_sync(~0u, v, d); }' k.cu
+    ok nvcc-safe -arch=sm_75 -ptx k.cu
+    expect_no_err nvcc-safe
+}
+
+test_a_shuffle_of_the_project_s_own_type_goes_to_its_overload() {
+    cat >k.cu <<'EOF'
+__device__ uint2 __shfl(uint2 v, unsigned lane, unsigned width) {
+    return make_uint2(__shfl((int)v.x, lane, width), __shfl((int)v.y, lane, width));
+}
+__global__ void k(uint2 *p) { *p = __shfl(*p, threadIdx.x + 1, 8); p->x += __shfl_xor(1, 1); }
+EOF
+    repairs warp-intrinsics -arch=sm_35 -ptx k.cu
+    expect_equal "$(grep -c shfl.sync.idx k.ptx)" 2
 }
