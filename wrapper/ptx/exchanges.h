@@ -1,4 +1,9 @@
-/* Finds lanes of one warp that pass data to each other through memory, with no barrier between. */
+/*
+ * Finds lanes of one warp that pass data to each other through memory, with no barrier between.
+ *
+ * Takes:  shared[t] = x; y = shared[t + 1];
+ * Leaves: shared[t] = x; y = shared[t];
+ */
 #ifndef NVCC_SAFE_EXCHANGES_H
 #define NVCC_SAFE_EXCHANGES_H
 

@@ -1,4 +1,9 @@
-/* Finds the places where a thread waits for another. */
+/*
+ * Finds the places where a thread waits for another.
+ *
+ * Takes:  while (!ready[j]) {}
+ * Leaves: while (keys[slot] != key) slot++;
+ */
 #include "wrapper/ptx/study.h"
 
 #include <string.h>

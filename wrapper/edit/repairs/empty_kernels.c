@@ -1,4 +1,9 @@
-/* A kernel whose whole body stands under a test of __CUDA_ARCH__ that only old GPUs pass. */
+/*
+ * A kernel whose whole body is under a test of __CUDA_ARCH__ that only old GPUs pass.
+ *
+ * Takes:  __global__ void k(int *v) { #if __CUDA_ARCH__ == 350  *v = 1;  #endif }
+ * Leaves: __global__ void warm_up() {}
+ */
 #include "wrapper/edit/repairs/repairs.h"
 
 static bool is_empty_kernel(const struct ptx_function *function)

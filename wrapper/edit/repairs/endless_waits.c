@@ -1,4 +1,8 @@
-/* A loop that polls memory which is not volatile. Today's compiler reads it once, before the loop.
+/*
+ * A loop that polls memory which is not volatile. Today's compiler reads it once, before the loop.
+ *
+ * Takes:  int *flag; while (!*flag) {}
+ * Leaves: volatile int *flag; while (!*flag) {}
  */
 #include "wrapper/edit/repairs/repairs.h"
 

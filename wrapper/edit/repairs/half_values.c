@@ -1,6 +1,9 @@
 /*
  * Old code that keeps a half's bits in a short still compiles beside today's cuda_fp16.h, whose
  * half converts to and from a short by value. That shows as two conversions in a row.
+ *
+ * Takes:  unsigned short bits = __float2half_rn(x);
+ * Leaves: __half value = __float2half_rn(x);
  */
 #include "wrapper/edit/repairs/repairs.h"
 

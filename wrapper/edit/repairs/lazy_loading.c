@@ -1,6 +1,9 @@
 /*
  * Since CUDA 12.2 a kernel is loaded at its first launch, which may wait for those that are
- * running. If one of them waits for this one, both stop for good.
+ * running. If one of them waits for this one, both hang.
+ *
+ * Takes:  while (!*flag) {}  where only another kernel writes the flag
+ * Leaves: atomicAdd(count, 1); while (*count < gridDim.x) {}
  */
 #include "wrapper/edit/repairs/repairs.h"
 

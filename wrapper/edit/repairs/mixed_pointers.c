@@ -1,4 +1,9 @@
-/* A test of order between a pointer into shared memory and one into global memory. */
+/*
+ * A test of order between a pointer into shared memory and one into global memory.
+ *
+ * Takes:  if (tile + t < end_of_image)
+ * Leaves: if (tile + t < tile + size)
+ */
 #include "wrapper/edit/repairs/repairs.h"
 
 static bool orders_pointers(const struct ptx_statement *statement)
