@@ -13,11 +13,7 @@ write_c_pair() {
 test_a_variable_that_c_units_have_in_common() {
     write_c_pair 'int count;'
     repairs common-variables -arch=sm_35 main.o other.o -o app
-<<<<<<< HEAD
-    expect_err 'warning: .*taken for one variable'
-=======
     expect_err 'warning: .*merged into one variable'
->>>>>>> examples
     ok ./app
     ar rc libother.a other.o
     repairs common-variables -arch=sm_35 main.o -L. -lother -o app
@@ -32,11 +28,7 @@ test_gcc_links_common_variables_where_an_object_is_old() {
     ok nvcc-safe -arch=sm_90 -c k.cu
     refused nvcc-safe run -- "${link[@]}"
     expect_err 'common-variables is for older code'
-<<<<<<< HEAD
-    expect_no_err 'taken back'
-=======
     expect_no_err 'undone'
->>>>>>> examples
     ok nvcc-safe -arch=sm_35 -c k.cu
     repairs_host common-variables "${link[@]}"
     ok ./app

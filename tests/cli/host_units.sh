@@ -25,13 +25,8 @@ test_a_host_unit_is_as_old_as_the_targets_of_its_project() {
     local compile=(g++ -std=c++11 -Wall -Werror -c a.cpp)
     echo 'ARCH = -arch=sm_35 -gencode arch=compute_80,code=sm_80' >Makefile
     refused nvcc-safe run -- "${compile[@]}"
-<<<<<<< HEAD
-    expect_err 'cure: .*\[newer-warnings\]'
-    expect_no_err 'no rule knows'
-=======
     expect_err '  fix: .*\[newer-warnings\]'
     expect_no_err 'no rule matches'
->>>>>>> examples
     echo '# sm_35 was dropped' >Makefile
     refused nvcc-safe run -- "${compile[@]}"
     echo 'ARCH = -arch=sm_35' >Makefile
