@@ -12,6 +12,10 @@ test_a_unit_that_fails_takes_the_age_of_its_project() {
     refused nvcc-safe -arch=sm_90 "${compile[@]}"
     echo 'SMS ?= 52 61 86' >Makefile
     refused nvcc-safe "${compile[@]}"
+    mkdir -p third_party/old
+    echo 'SMS ?= 35' >third_party/old/Makefile
+    echo 'all:' >Makefile
+    refused nvcc-safe "${compile[@]}"
 
     echo 'float most = FLT_MAX;' >src/b.c
     echo 'CXXFLAGS = -std=c++20' >Makefile

@@ -91,10 +91,10 @@ test_units_share_one_guard_with_any_linker() {
     write_launch
     echo 'struct Early { Early() { cudaDeviceSynchronize(); } } early;' >early.cu
     ok nvcc-safe -arch=sm_35 -Xcompiler -fPIC -c k.cu early.cu
-    local linker root
-    root=$(toolkit_root)
+    local linker kit
+    kit=$(toolkit_root)
     for linker in bfd gold; do
-        ok g++ -fuse-ld=$linker -Wl,--no-undefined,--gc-sections k.o early.o -L"$root/lib64" -L"$root/lib" -lcudart_static -ldl -lrt -pthread -o app
+        ok g++ -fuse-ld=$linker -Wl,--no-undefined,--gc-sections k.o early.o -L"$kit/lib64" -L"$kit/lib" -lcudart_static -ldl -lrt -pthread -o app
         ok ./app
         expect_equal "$(grep -c 'early.cu:1: cudaDeviceSynchronize failed' "$WORK/err") $(wc -l <"$WORK/err")" '1 1'
     done

@@ -32,7 +32,7 @@ test_the_errors_that_still_stand_are_shown() {
     echo 'int broken = misspelt;' >>old.c
     refused nvcc-safe -c old.c
     expect_err 'old.c:4:.*misspelt'
-    expect_err 'still stand after these repairs: constants-12'
+    expect_err 'remain after these repairs: constants-12'
     expect_no_err 'error.*CU_TARGET'
 }
 

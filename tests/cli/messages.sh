@@ -104,7 +104,7 @@ test_the_summary_blames_the_project_only_when_it_knows() {
     expect_err 'no rule matches this error$'
     cp "$WORK/library/library.h" .
     refused nvcc-safe run -- nvcc -I. -fPIC -c k.cpp
-    expect_err 'as compiled with the changes of nvcc-safe'
+    expect_err 'nvcc-safe changed this call'
     expect_no_err 'own code'
 }
 

@@ -34,8 +34,12 @@ if (t >= 2) { int v = a[t - 1]; a[t] += v; v = a[t - 2]; a[t] += v; }
 for (int s = blockDim.x / 2; s; s /= 2) { if (t < s) a[t] += a[t + s]; if (s > 32) __syncthreads(); }
 switch (blockDim.x) { case 32: a[t] += a[t + 16]; default: a[t] += a[t + 8]; a[t] += a[t + 4]; }
 in[t] += in[t + 16]; a[t] += a[t + 16]; in[t] += in[t + 8];
+t &= 127; a[t] += a[t + 8]; a[t] += a[t + 4]; a[t] += a[t + 2]; a[t] += a[t + 1];
+const unsigned n = blockDim.x; a[t] += a[t + n / 2]; a[t] += a[t + n / 4]; a[t] += a[t + n / 8];
+for (int s = blockDim.x / 2; s; s >>= 1) if (t < s) in[t] += in[t + s];
+first: int v = a[t] + a[t + 16]; a[t] = v; a[t] = v + a[t + 8];
 END
-    expect_equal "$(marked_functions k.ptx | grep -o 'k[0-9]*(' | xargs)" 'k1( k2( k3( k4( k5( k6( k7( k8( k9('
+    expect_equal "$(marked_functions k.ptx | grep -o 'k[0-9]*' | sort -V | xargs)" "$(echo k{1..13})"
 }
 
 test_look_alikes_are_left_alone() {
@@ -52,6 +56,9 @@ for (int s = *in; s; s /= 2) a[t] += a[t + s * 32];
 a[t] += a[t + 128]; a[t] += a[t + 64];
 for (int s = 64; s < 256; s += 64) a[t] += a[t + s];
 if (t < 8) a[t] = a[t + 8] + a[t + 16];
+if (t > 16 && (t + t / 16) % 2) a[t] = a[t - 1] + a[t + 1] + a[t - 16] + a[t + 16];
+int n = *in, *r = a + t * n; for (int s = n / 2; s; s >>= 1) for (int i = 0; i < s; i++) r[i] += r[i + s];
+int n = *in, *w = a + t * n; for (int i = 16; i < n; i++) w[i] = w[i - 8] ^ w[i - 16];
 END
     expect_equal "$(marked_functions k.ptx)" ''
 }
@@ -73,4 +80,34 @@ test_a_step_has_its_line_in_a_folder_with_any_name() {
     cp "$ROOT"/tests/gpu/behaviour/{plain_sums.cu,check.h} büro
     ok nvcc-safe -arch=sm_80 -ptx "$PWD/büro/plain_sums.cu"
     expect_err 'büro/plain_sums.cu:11: .*\[warp-reduction\]'
+}
+
+write_sum() {
+    cat >k.cu <<'END'
+__global__ void sum(int *v) { __shared__ int a[64]; const int t = threadIdx.x; a[t] = v[t]; __syncthreads();
+    auto step = [&](int gap) {
+        a[t] += a[t + gap];
+    };
+    for (int gap = blockDim.x / 2; gap; gap /= 2) step(gap);
+    v[t] = a[0]; }
+END
+}
+
+test_the_fences_go_inside_a_lambda_also_in_modern_code() {
+    write_sum
+    ok nvcc-safe -arch=sm_80 -std=c++17 -ptx k.cu
+    expect_err 'k.cu:3: .*\[warp-reduction\]'
+}
+
+test_code_for_link_time_optimisation_is_repaired_too() {
+    write_sum
+    local each targets
+    for each in '-dlto -arch=sm_80' '-gencode arch=compute_80,code=lto_80'; do
+        read -ra targets <<<"$each"
+        "$NVCC" "${targets[@]}" --keep -dc k.cu
+        mv k.ltoir bare.ltoir
+        ok nvcc-safe "${targets[@]}" --keep -dc k.cu
+        expect_rule warp-reduction
+        (($(wc -c <k.ltoir) > $(wc -c <bare.ltoir))) || fail "the code for the link has no fences"
+    done
 }

@@ -3,6 +3,7 @@
 #include "rules/sources.h"
 #include "wrapper/base/file.h"
 #include "wrapper/base/say.h"
+#include "wrapper/survey/build.h"
 
 #include <string.h>
 
@@ -69,8 +70,10 @@ static bool repeats_a_line(struct context *context, const char *build, const cha
 {
     const struct source_place place = source_place_of(message);
     const char *path = build && place.path ? file_resolve(place.path) : NULL;
-    return path && !is_first_in_build(context, build,
-                                      str_format("warning %s %s:%zu", kind, path, place.line));
+    /* A warning that nobody sees must not count as the one for its line. */
+    return path && !build_hides_errors() &&
+           !is_first_in_build(context, build,
+                              str_format("warning %s %s:%zu", kind, path, place.line));
 }
 
 void announce_warning(struct context *context, const char *build, const struct change *warning)

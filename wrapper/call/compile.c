@@ -204,7 +204,8 @@ static void explain_repairs_not_made(const struct job *job)
     const char *why_modern =
         age.age == AGE_MODERN ? str_format(": %s", words_join(&age.reasons, ", and ")) : "";
     LIST_EACH (const struct change, repair, &job->plan.withheld) {
-        say("the repair %s is for older code than this seems to be%s", repair->rule, why_modern);
+        say("did not apply the repair %s, because this code does not look old%s", repair->rule,
+            why_modern);
         say("fix: %s; or set `legacy = on` [%s]",
             repair->fix ? repair->fix : "see the errors above", repair->rule);
     }
@@ -235,7 +236,7 @@ static void explain_failure(const struct job *job)
     if (job->call.context.settings.quiet)
         return;
     if (tried.count)
-        say("the errors above still stand after these repairs: %s", words_join(&tried, ", "));
+        say("the errors above remain after these repairs: %s", words_join(&tried, ", "));
     /* In code for today's GPUs, a typo may have been mistaken for a removed name. */
     if (tried.count && job->first_error && !str_equal(job->first_error, attempt->verdict.message) &&
         age_of(&job->call.input).oldest_target >= ARCH_VOLTA)

@@ -51,9 +51,9 @@ static const char *place_of_source(const struct record *record)
     if (!is_inside(path, record->project) &&
         !is_inside(path, path_parent(path_join(record->cwd, record->unit))))
         return "a file outside the project's folder";
-    return record->changes.count
-               ? "a file of the project, as compiled with the changes of nvcc-safe"
-               : "the project's own code";
+    return record->changes.count ? "a file of the project. nvcc-safe changed this call, which may "
+                                   "or may not be the cause"
+                                 : "the project's own code";
 }
 
 const char *error_place(const struct record *record)

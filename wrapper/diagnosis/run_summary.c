@@ -267,7 +267,7 @@ void summary_print(struct context *context, const char *build, bool failed)
         return;
     }
     if (!summary->calls) {
-        say("summary: the command compiled no CUDA code");
+        say("summary: the command compiled no CUDA code, which is normal for a configure step");
         if (failed)
             print_next_step(summary, true);
         return;

@@ -134,6 +134,8 @@ bool edit_is_wanted(const struct edit_subject *subject, const char *rule);
 bool edits_read(const struct words *rules, enum edit_input input);
 /* Runs the wanted edits that read that input. No result is under a rule that is not wanted. */
 struct results edits_run(struct edit_subject *subject, enum edit_input input);
+/* From the source alone: whether it is worth making PTX just to look for a reduction. */
+bool edits_may_find_reduction(const struct edit_subject *subject);
 /* From the source alone and with no tools: a rule that may have something to do, or NULL. */
 const char *edits_foresee(struct edit_subject *subject);
 

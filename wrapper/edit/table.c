@@ -94,8 +94,11 @@ struct results edits_run(struct edit_subject *subject, enum edit_input input)
 }
 
 /* A reduction within a warp has a step of 16 lanes, or a distance that is halved. */
-static bool may_reduce(const struct source *source)
+bool edits_may_find_reduction(const struct edit_subject *subject)
 {
+    const struct source *source = &subject->source;
+    if (!edit_is_wanted(subject, RULE_WARP_REDUCTION) || subject->facts->modern)
+        return false;
     struct source_reader reader = {.source = source};
     struct token before = {0};
     for (struct token token; (token = source_next(&reader)).kind != TOKEN_END; before = token)
@@ -111,8 +114,7 @@ const char *edits_foresee(struct edit_subject *subject)
     if (results.replacements.count || results.findings.count)
         return results.replacements.count ? results.replacements.at[0].rule
                                           : results.findings.at[0].rule;
-    if (edit_is_wanted(subject, RULE_WARP_REDUCTION) && !subject->facts->modern &&
-        may_reduce(&subject->source))
+    if (edits_may_find_reduction(subject))
         return RULE_WARP_REDUCTION;
     /* What the edits of PTX mend is nearly always written with one of these. */
     const bool telling = source_mentions(&subject->source, "volatile") ||

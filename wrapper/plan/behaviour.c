@@ -55,13 +55,13 @@ static void plan_lock_step(const struct targeting *work, const struct rule *rule
     const struct gpus numbers = targets_virtual(&work->targets);
     const char *because = work->input->settings->legacy == LEGACY_ON
                               ? "`legacy` is on"
-                              : "the unit names no target from sm_70 on";
+                              : "all targets are older than sm_70";
     /* Code from a virtual architecture before Volta has it already, by NVIDIA's own documentation.
      */
     if (numbers.at[numbers.count - 1] < ARCH_VOLTA) {
         if (work->age.expects_lock_step && (work->replaced || plan->additions.count))
             changes_add(&plan->changes, rule,
-                        str_format("kept warps in lock-step, like old GPUs, by compiling from "
+                        str_format("kept warps in lock-step, as on old GPUs, by compiling from "
                                    "compute_%d, because %s",
                                    numbers.at[numbers.count - 1], because));
         return;
@@ -83,10 +83,8 @@ static void plan_lock_step(const struct targeting *work, const struct rule *rule
     if (work->age.expects_lock_step || work->input->evidence.needs_lock_step)
         tell_ptx_version(plan, rule);
     if (work->age.expects_lock_step)
-        changes_add(
-            &plan->changes, rule,
-            str_format("kept warps in lock-step, like old GPUs, by retargeting the PTX, because %s",
-                       because));
+        changes_add(&plan->changes, rule,
+                    str_format("kept warps in lock-step, as on old GPUs, because %s", because));
 }
 
 /* Modern code often ends a function after a switch that covers every case, and is left alone. */

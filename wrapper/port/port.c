@@ -333,12 +333,13 @@ static void check_freshness(const struct task *task)
     const struct built *built = task->built;
     const struct record *record = &built->record;
     if (record->status)
-        project_tell(project, &project->left,
-                     (struct entry){NULL, unit_of(built), 0,
-                                    str_format("the build is incomplete, as this failed%s%s. Fix "
-                                               "it, build again and port again",
-                                               record->error ? ": " : "",
-                                               record->error ? record->error : "")});
+        project_tell(
+            project, &project->left,
+            (struct entry){NULL, unit_of(built), 0,
+                           str_format("the build is incomplete, because this file failed%s%s. Fix "
+                                      "it, build again and port again",
+                                      record->error ? ": " : "",
+                                      record->error ? record->error : "")});
     else if (!had_kernels_examined(built) && (record->changes.count || built->unit.has_cuda_source))
         tell_unexamined(project, built);
     struct documents files = LIST_COPY(&built->build_files);

@@ -113,14 +113,29 @@ struct reading {
     struct project_signs signs;
 };
 
+/* A library that the project carries has an age of its own. */
+static bool is_of_other_library(const char *path, const char *unit)
+{
+    size_t shared = 0;
+    for (size_t i = 0; path[i] && path[i] == unit[i]; i++)
+        if (path[i] == '/')
+            shared = i;
+    const struct words folders = words_split(str_lower(path + shared), "/");
+    WORDS_EACH (folder, &folders)
+        if (str_among(*folder, "third_party third-party thirdparty 3rdparty 3rd_party external "
+                               "externals extern ext vendor deps _deps submodules contrib"))
+            return true;
+    return false;
+}
+
 static bool read_build_file(const char *path, void *context)
 {
     struct reading *reading = context;
     const struct mem_mark mark = mem_mark();
     const enum build_kind kind = build_kind_of(path);
     struct text content = {0};
-    if (kind != BUILD_NONE && file_info(path).kind == FILE_REGULAR &&
-        file_read(path, BUILD_FILE_LIMIT, &content))
+    if (kind != BUILD_NONE && !is_of_other_library(path, reading->unit) &&
+        file_info(path).kind == FILE_REGULAR && file_read(path, BUILD_FILE_LIMIT, &content))
         project_signs_add(&reading->signs, (struct build_file){kind, text_string(&content)},
                           str_starts(reading->unit, path_join(path_parent(path), "")));
     mem_release(mark);

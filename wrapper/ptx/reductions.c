@@ -9,11 +9,12 @@
 
 #include "wrapper/ptx/exchanges.h"
 
-/* What the loads that no barrier separates from one store look like. */
+/* What the loads that no barrier separates from one store look like. Distances are in elements. */
 struct tree {
-    uint64_t distances; /* in elements, each a power of two up to WARP_LANES */
-    bool lanes_meet;    /* surely, for one of them */
-    bool halves;
+    uint64_t ahead, behind; /* each a power of two up to WARP_LANES */
+    bool lanes_meet;        /* surely, for one of them */
+    bool halves;            /* a load follows at a distance that is known only at run time */
+    uint64_t fraction;      /* of a load before the store, as in a[t + n / 2]; or 0 */
 };
 
 struct search {
@@ -64,33 +65,38 @@ static uint64_t distance_of(const struct value *load, const struct value *store)
     return bytes % size || elements > WARP_LANES || (elements & (elements - 1)) ? 0 : elements;
 }
 
-/* As in a[t] += a[t + gap], where neighbouring lanes have neighbouring elements. */
-static bool is_at_halving_distance(const struct study *study, size_t load, size_t store)
+/* Whether neighbouring lanes may have neighbouring elements. */
+static bool may_be_by_lane(const struct study *study, size_t store)
 {
     enum { WIDEST_ELEMENT = 32 };
-    const struct value *read = &study->values.addresses[load];
     const struct value *written = &study->values.addresses[store];
-    const bool shared = study_space(study, store) == SPACE_SHARED;
-    const uint64_t size = shared || !study->function->is_kernel ? element_size(written) : 0;
-    /* The distance counts single elements, and not rows of them or parts of one. */
-    const uint64_t term = (read->uniform - written->uniform) | (read->varying - written->varying);
-    return read->from_halving && !written->from_halving && study->flow.steps[load].in_loop &&
-           size && size <= WIDEST_ELEMENT && lowest_bit(term) == lowest_bit(size) &&
-           study_overlap(study, store, load) == OVERLAP_UNKNOWN;
+    const bool may_be_shared =
+        study_space(study, store) == SPACE_SHARED || !study->function->is_kernel;
+    const uint64_t size = element_size(written);
+    return size && size <= WIDEST_ELEMENT && !written->from_row &&
+           (!written->varying || may_be_shared);
 }
 
-/* What one load adds to a store's tree. */
-static struct tree branch_of(const struct study *study, size_t load, size_t store)
+/* For a[t + gap]: the unknown distance, if it counts single elements. Otherwise 0. */
+static uint64_t gap_of(const struct study *study, size_t load, size_t store)
 {
-    const struct ptx_statement *statements = study->function->statements.at;
     const struct value *read = &study->values.addresses[load];
     const struct value *written = &study->values.addresses[store];
-    if (read->root != written->root || !is_plain(&statements[load], PTX_LD) ||
-        !is_plain(&statements[store], PTX_ST))
-        return (struct tree){0};
-    const uint64_t distance = distance_of(read, written);
-    return (struct tree){distance, distance && study_overlap(study, store, load) == OVERLAP_SURE,
-                         is_at_halving_distance(study, load, store)};
+    const bool is_gap = (read->from_halving && !written->from_halving) ||
+                        (read->from_fraction && !written->from_fraction);
+    const uint64_t term = (read->uniform - written->uniform) | (read->varying - written->varying);
+    return is_gap && may_be_by_lane(study, store) &&
+                   lowest_bit(term) == lowest_bit(element_size(written)) &&
+                   study_overlap(study, store, load) == OVERLAP_UNKNOWN
+               ? term
+               : 0;
+}
+
+static bool is_plain_pair(const struct study *study, size_t load, size_t store)
+{
+    const struct ptx_statement *statements = study->function->statements.at;
+    return study->values.addresses[load].root == study->values.addresses[store].root &&
+           is_plain(&statements[load], PTX_LD) && is_plain(&statements[store], PTX_ST);
 }
 
 static bool is_reduction(const struct search *search, size_t store)
@@ -98,46 +104,70 @@ static bool is_reduction(const struct search *search, size_t store)
     enum { FIRST_IN_WARP = WARP_LANES / 2 };
     const struct study *study = search->study;
     const struct tree *tree = &search->trees[store];
-    const int steps = __builtin_popcountll(tree->distances);
-    const bool spans_warp = (tree->distances & FIRST_IN_WARP) && steps > 1;
+    const struct value *address = &study->values.addresses[store];
+    /* A stencil looks both ways, and each step of a tree halves the one before. */
+    const uint64_t distances = tree->ahead ^ tree->behind;
+    const bool has_steps = !(tree->ahead && tree->behind) && (distances & distances >> 1);
+    const bool spans_warp = has_steps && (distances & FIRST_IN_WARP);
     const bool shared = study_space(study, store) == SPACE_SHARED;
     if (search->evidence == REDUCTION_SURE)
-        return shared && tree->lanes_meet && spans_warp;
-    if (tree->lanes_meet)
-        return shared ? steps > 1 : spans_warp;
+        return shared && address->stride && (tree->halves || (tree->lanes_meet && spans_warp));
+    if (tree->halves || (tree->lanes_meet && (shared ? has_steps : spans_warp)))
+        return true;
     /* Nothing says which lane has which element, as in a function that was not inlined. */
-    const bool lanes_unknown =
-        study->values.addresses[store].varying && (shared || !study->function->is_kernel);
-    return tree->halves || (lanes_unknown && spans_warp);
+    const bool has_three_steps = has_steps && (distances & distances >> 1 & distances >> 2);
+    return address->varying && may_be_by_lane(study, store) &&
+           (spans_warp || (shared && has_three_steps));
 }
 
-static void grow_tree(void *context, size_t load, size_t store)
+static void add_distance(const struct search *search, size_t load, size_t store)
 {
-    struct search *search = context;
-    const struct tree branch = branch_of(search->study, load, store);
+    const struct study *study = search->study;
+    const struct value *read = &study->values.addresses[load];
+    const struct value *written = &study->values.addresses[store];
     struct tree *tree = &search->trees[store];
-    tree->distances |= branch.distances;
-    tree->lanes_meet |= branch.lanes_meet;
-    tree->halves |= branch.halves;
+    const uint64_t distance = distance_of(read, written);
+    *((int64_t)(read->offset - written->offset) < 0 ? &tree->behind : &tree->ahead) |= distance;
+    tree->lanes_meet |= distance && study_overlap(study, store, load) == OVERLAP_SURE;
 }
 
-/* In one round of a loop a step's load comes before its store. Only the next round can go wrong. */
-static void grow_tree_from_earlier_load(void *context, size_t load, size_t store)
+static void add_earlier_load(void *context, size_t load, size_t store)
 {
-    struct search *search = context;
-    const bool halves = search->trees[store].halves;
-    grow_tree(context, load, store);
-    search->trees[store].halves = halves;
+    const struct search *search = context;
+    if (!is_plain_pair(search->study, load, store))
+        return;
+    add_distance(search, load, store);
+    const uint64_t gap = gap_of(search->study, load, store);
+    if (gap)
+        search->trees[store].fraction = gap;
+}
+
+/* One step is right by itself. It takes another round of a loop, or another fraction, to go wrong.
+ */
+static void add_later_load(void *context, size_t load, size_t store)
+{
+    const struct search *search = context;
+    const struct study *study = search->study;
+    if (!is_plain_pair(study, load, store))
+        return;
+    add_distance(search, load, store);
+    struct tree *tree = &search->trees[store];
+    const uint64_t gap = gap_of(study, load, store);
+    const bool repeats =
+        study->values.addresses[load].from_halving && study->flow.steps[load].in_loop;
+    tree->halves |= gap && (repeats || (tree->fraction && tree->fraction != gap));
 }
 
 static void mark_step(void *context, size_t load, size_t store)
 {
     struct search *search = context;
-    if (!is_reduction(search, store))
+    const struct study *study = search->study;
+    if (!is_reduction(search, store) || !is_plain_pair(study, load, store))
         return;
-    const struct tree branch = branch_of(search->study, load, store);
     search->is_step[store] = true;
-    search->is_step[load] |= branch.distances || branch.halves;
+    search->is_step[load] |=
+        distance_of(&study->values.addresses[load], &study->values.addresses[store]) ||
+        gap_of(study, load, store);
 }
 
 struct indices reduction_find(const struct study *study, enum reduction_evidence evidence)
@@ -145,8 +175,8 @@ struct indices reduction_find(const struct study *study, enum reduction_evidence
     const size_t count = study->flow.count;
     struct search search = {study, evidence, mem_alloc(count * sizeof *search.trees),
                             mem_alloc(count * sizeof *search.is_step)};
-    exchange_visit_pairs(study, EFFECT_STORE, grow_tree, &search);
-    exchange_visit_pairs(study, EFFECT_LOAD, grow_tree_from_earlier_load, &search);
+    exchange_visit_pairs(study, EFFECT_LOAD, add_earlier_load, &search);
+    exchange_visit_pairs(study, EFFECT_STORE, add_later_load, &search);
     bool any = false;
     for (size_t i = 0; i < count; i++)
         any |= study->effects[i] == EFFECT_STORE && is_reduction(&search, i);

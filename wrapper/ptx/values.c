@@ -77,6 +77,8 @@ static struct value sum(struct value a, struct value b)
     a.from_data |= b.from_data;
     a.from_grid_size |= b.from_grid_size;
     a.from_halving |= b.from_halving;
+    a.from_fraction |= b.from_fraction;
+    a.from_row |= b.from_row;
     return a;
 }
 
@@ -135,6 +137,7 @@ static struct value opaque(const struct operation *operation)
         varies |= value_varies(in);
         result.from_data |= in->from_data;
         result.from_grid_size |= in->from_grid_size;
+        result.from_row |= in->from_row;
     }
     *(varies ? &result.varying : &result.uniform) = unknown(seed, operation->statement->opcode);
     return result;
@@ -172,9 +175,12 @@ static struct value converted_address(const struct operation *operation)
 static struct value product(const struct operation *operation)
 {
     const struct value *in = operation->in;
-    if (ptx_has(operation->statement, "hi") ||
-        (!value_is_constant(&in[0]) && !value_is_constant(&in[1])))
-        return opaque(&(struct operation){operation->statement, {in[0], in[1]}});
+    const bool by_unknown = !value_is_constant(&in[0]) && !value_is_constant(&in[1]);
+    if (ptx_has(operation->statement, "hi") || by_unknown) {
+        struct value result = opaque(&(struct operation){operation->statement, {in[0], in[1]}});
+        result.from_row |= by_unknown && value_varies(&result);
+        return result;
+    }
     return value_is_constant(&in[1]) ? scaled(in[0], in[1].offset) : scaled(in[1], in[0].offset);
 }
 
@@ -352,6 +358,7 @@ static void merge(struct value *merged, const struct value *value, struct slice 
     merged->from_data |= value->from_data;
     merged->from_grid_size |= value->from_grid_size;
     merged->from_halving |= value->from_halving;
+    merged->from_row |= value->from_row;
 }
 
 static void evaluate(struct values *values, size_t index, bool first_pass)
@@ -372,6 +379,9 @@ static void evaluate(struct values *values, size_t index, bool first_pass)
     const bool shifts_by_one = (statement->op == PTX_SHR || statement->op == PTX_SHL) &&
                                slice_is(statement->operands[2], "1");
     result.from_halving |= shifts_by_one && flow->steps[index].in_loop && !value_varies(&result);
+    /* The compiler writes n / 2 * 4 as a shift to the left and a mask. */
+    result.from_fraction |=
+        (statement->op == PTX_SHR || statement->op == PTX_AND) && !value_varies(&result);
 
     struct slice rest = statement->operands[0];
     for (struct slice name; (name = ptx_next_word(&rest)).size;) {

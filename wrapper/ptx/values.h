@@ -37,6 +37,8 @@ struct value {
     bool from_data;      /* it may differ between lanes because what they loaded does */
     bool from_grid_size; /* gridDim went into it */
     bool from_halving;   /* a number that a loop halves or doubles was added to it */
+    bool from_fraction;  /* a number divided by a power of two was added to it */
+    bool from_row;       /* it has a lane's number times a size that is not known */
     /* For a predicate, the lanes in which it surely is false, and surely is true. */
     lane_set never, always;
 };

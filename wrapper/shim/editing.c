@@ -53,13 +53,24 @@ static struct process with_outputs_in(const char *folder, struct process front_e
     return front_end;
 }
 
-/* Empty if it fails. */
+static struct words without_word(const struct words *words, const char *unwanted)
+{
+    struct words rest = {0};
+    WORDS_EACH (word, words)
+        if (!str_equal(*word, unwanted))
+            words_add(&rest, *word);
+    return rest;
+}
+
+/* The PTX, also where the real run makes only code for link-time optimisation. Empty if it fails.
+ */
 static struct text run_cicc(const struct editing *editing, const struct words *more_options)
 {
     const char *folder = file_temporary_name("");
     if (!file_make_folders(folder))
         return (struct text){0};
     struct process process = with_outputs_in(folder, editing->reader);
+    process.argv = without_word(&process.argv, "-lto");
     words_extend(&process.argv, more_options);
     const struct text ptx =
         helper_succeeds(process) ? read_file(stage_option(&process.argv, "-o")) : (struct text){0};
@@ -221,6 +232,22 @@ static bool begin_again(struct editing *cicc, struct text *ptx)
     return ptx_parse(&cicc->subject.module, ptx);
 }
 
+/* Code for link-time optimisation cannot be edited, so it is compiled from the source again. */
+static bool renew_lto_code(const struct editing *cicc)
+{
+    const char *option = words_contain(&cicc->reader.argv, "-lto") ? "-o" : "-olto";
+    const char *path = stage_option(&cicc->reader.argv, option);
+    if (!path)
+        return true;
+    const char *folder = file_temporary_name("");
+    const struct process process = with_outputs_in(folder, cicc->reader);
+    const struct text code = file_make_folders(folder) && helper_succeeds(process)
+                                 ? read_file(stage_option(&process.argv, option))
+                                 : (struct text){0};
+    (void)file_remove(folder);
+    return code.size && file_overwrite(path, code.data, code.size);
+}
+
 bool editing_compile_again(struct editing *cicc, const char *ptx_path, struct text *ptx)
 {
     if (cicc->replaced)
@@ -236,8 +263,30 @@ bool editing_compile_again(struct editing *cicc, const char *ptx_path, struct te
     if (!again.size)
         return file_write(cicc->source_path, before.data, before.size, FILE_DATA);
     *ptx = again;
-    if (begin_again(cicc, ptx) && file_overwrite(ptx_path, ptx->data, ptx->size))
+    if (begin_again(cicc, ptx) && renew_lto_code(cicc) &&
+        (!ptx_path || file_overwrite(ptx_path, ptx->data, ptx->size)))
         return true;
-    say_error("cannot write %s: %s", ptx_path, file_error());
+    say_error("%s: cannot save the repaired device code: %s", cicc->subject.name, file_error());
     return false;
+}
+
+bool editing_repair_lto_code(struct editing *cicc)
+{
+    if (!edits_may_find_reduction(&cicc->subject))
+        return true;
+    struct text ptx = run_cicc(cicc, &(struct words){0});
+    if (!begin_again(cicc, &ptx))
+        return true;
+    if (!editing_compile_again(cicc, NULL, &ptx))
+        return false;
+    /* The other edits would change only this PTX, which nothing else reads. */
+    struct words reporting = {0};
+    WORDS_EACH (rule, cicc->subject.wanted)
+        if (str_among(*rule, RULE_WARP_REDUCTION " " RULE_LOCK_STEP " " RULE_NO_LOCK_STEP))
+            words_add(&reporting, *rule);
+    cicc->subject.wanted = &reporting;
+    const struct results results = edits_run(&cicc->subject, READS_PTX);
+    findings_report(cicc->options, &results.findings);
+    cicc->subject.wanted = &cicc->options->edits;
+    return true;
 }

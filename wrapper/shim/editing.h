@@ -52,5 +52,7 @@ bool editing_run(struct editing *editing, enum edit_input input, const char *pat
  * again, and its PTX takes the place of the first, in `ptx` and in the file. False as above.
  */
 bool editing_compile_again(struct editing *cicc, const char *ptx_path, struct text *ptx);
+/* The same for a cicc that makes no PTX, but only code for link-time optimisation. */
+bool editing_repair_lto_code(struct editing *cicc);
 
 #endif

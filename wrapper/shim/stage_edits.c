@@ -60,6 +60,8 @@ static void give_up_lock_step(const struct editing *editing, const char *why)
 
 static bool edit_ptx(struct editing *editing, const char *path)
 {
+    if (path && words_contain(&editing->reader.argv, "-lto"))
+        return editing_repair_lto_code(editing);
     struct text ptx = {0};
     editing->subject.ptx = &ptx;
     if (!path || !editing_read(path, &ptx))

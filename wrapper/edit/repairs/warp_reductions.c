@@ -51,6 +51,8 @@ static struct place step_among(const struct places *places, struct lines *access
 
 static struct lines find_steps(struct edit_subject *subject)
 {
+    /* Finding a line takes a pass over the function. */
+    enum { MOST_ACCESSES = 4096 };
     const enum reduction_evidence evidence =
         subject->facts->modern ? REDUCTION_SURE : REDUCTION_LIKELY;
     struct lines steps = {0};
@@ -61,7 +63,7 @@ static struct lines find_steps(struct edit_subject *subject)
         const struct indices accesses = reduction_find(subject_study(subject, function), evidence);
         if (accesses.count && !accessing.count)
             accessing = lines_with_accesses(&subject->source);
-        for (size_t i = 0; i < accesses.count && i < MOST_PLACES; i++) {
+        for (size_t i = 0; i < accesses.count && i < MOST_ACCESSES; i++) {
             const struct places places =
                 subject_inlining(subject, (struct spot){function, accesses.at[i]});
             if (places.count)
@@ -94,7 +96,7 @@ static size_t find_outside_brackets(const struct tokens *tokens, size_t index, c
 static void fence_statement(const struct tokens *tokens, size_t first, size_t last,
                             struct results *results)
 {
-    const bool governed = !token_among(&tokens->at[first - 1], "; { }");
+    const bool governed = token_among(&tokens->at[first - 1], ") else do");
     const bool jumps = token_among(&tokens->at[first], "return break continue goto");
     const char *after = jumps ? "" : FENCE;
     results_replace(results, RULE_WARP_REDUCTION, slice_start(tokens->at[first].text),
@@ -104,9 +106,30 @@ static void fence_statement(const struct tokens *tokens, size_t first, size_t la
 }
 
 static void fence_body(const struct tokens *tokens, size_t body, struct lines *steps,
+                       struct results *results);
+
+/* Returns whether the statement has any lambda. Its steps run when that is called. */
+static bool fence_lambdas(const struct tokens *tokens, size_t first, size_t last,
+                          struct lines *steps, struct results *results)
+{
+    bool found = false;
+    for (size_t i = first; i < last; i++) {
+        const size_t close = token_is(&tokens->at[i], "{") ? tokens_closing(tokens, i) : last;
+        if (close < last && token_among(&tokens->at[close - 1], "; }") &&
+            tokens_have(tokens_between(tokens, i, close), ";")) {
+            fence_body(tokens, i, steps, results);
+            found = true;
+            i = close;
+        }
+    }
+    return found;
+}
+
+static void fence_body(const struct tokens *tokens, size_t body, struct lines *steps,
                        struct results *results)
 {
-    for (size_t i = body; i + 1 < tokens->count; i++) {
+    const size_t end = tokens_closing(tokens, body);
+    for (size_t i = body; i < end; i++) {
         const struct token *token = &tokens->at[i];
         if (token_among(token, "if for while switch")) {
             const size_t close = tokens_closing(tokens, find_outside_brackets(tokens, i, "("));
@@ -119,7 +142,8 @@ static void fence_body(const struct tokens *tokens, size_t body, struct lines *s
             i = find_outside_brackets(tokens, i, ":");
         } else if (!token_among(token, "{ } ; else do")) {
             const size_t last = find_outside_brackets(tokens, i, ";");
-            if (token_is(&tokens->at[last], ";") && is_on_lines(tokens, i, last, steps))
+            if (token_is(&tokens->at[last], ";") && is_on_lines(tokens, i, last, steps) &&
+                !fence_lambdas(tokens, i, last, steps, results))
                 fence_statement(tokens, i, last, results);
             i = last;
         }
