@@ -41,3 +41,13 @@ test_with_no_gpu_to_go_by_the_ptx_has_the_code() {
     NVCC_SAFE_TARGETS=local compile_with '#if __CUDA_ARCH__ >= 800\n*v = 1;\n#endif'
     [[ $(codes_in k.o) =~ compute_80|sm_(8|9|1..) ]] || fail "it holds only $(codes_in k.o)"
 }
+
+test_cuda_12_does_not_give_lock_step_to_lanes_that_wait_for_each_other() {
+    need_toolkit 12.0
+    export NVCC_SAFE_TARGETS=90 NVCC_SAFE_NVCC=$ENVIRONMENT/bin/nvcc
+    ok nvcc-safe -arch=sm_35 -c "$ROOT/tests/gpu/behaviour/chain.cu"
+    expect_rule newer-code
+    expect_rule independent-lanes
+    ok nvcc-safe -arch=sm_35 -c "$ROOT/tests/gpu/behaviour/warp_scan.cu"
+    expect_no_err newer-code
+}

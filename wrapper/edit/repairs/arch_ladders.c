@@ -1,4 +1,9 @@
-/* An #if with a branch for each GPU of the code's day, and none for today's. */
+/*
+ * An #if with a branch for each GPU of its time, and none for today's.
+ *
+ * Takes:  #if __CUDA_ARCH__ == 350 ... #elif __CUDA_ARCH__ == 200 ... #endif
+ * Leaves: #if __CUDA_ARCH__ == 350 ... #else ... #endif
+ */
 #include "wrapper/edit/repairs/repairs.h"
 
 static bool falls_through(const struct ladder *ladder, const struct edit_subject *subject)

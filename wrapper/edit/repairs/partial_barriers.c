@@ -1,6 +1,9 @@
 /*
  * Before Volta a barrier counted warps, so one lane arrived for all of its warp. Now it counts
- * threads, and the lanes that pass one by are counted when they come to the next.
+ * threads, and the lanes that skip one are counted when they come to the next.
+ *
+ * Takes:  if (t < 16) __syncthreads(); __syncthreads();
+ * Leaves: if (t >= 16) return; __syncthreads();
  */
 #include "wrapper/edit/repairs/repairs.h"
 

@@ -1,5 +1,10 @@
-/* Gives Pascal's warp scheduling to the kernels that count on it, and keeps it from those that it
- * would hang. */
+/*
+ * Gives Pascal's warp scheduling to the kernels that rely on it, and keeps it from those that it
+ * would hang.
+ *
+ * Takes:  shared[t] = x; y = shared[t + 1];
+ * Leaves: while (atomicCAS(lock, 0, 1)) {}
+ */
 #include "wrapper/edit/repairs/repairs.h"
 #include "wrapper/edit/retarget.h"
 #include "wrapper/ptx/exchanges.h"
