@@ -9,6 +9,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         world = world_new("13.0", "targets = 90");
         /* A rule is parsed when it is first used, and must outlive each run. */
         (void)rules_select(&world->rules, RULES_ALL);
+        static const struct circumstances circumstances = {.toolkit = {13, 0}};
+        world->rules.circumstances = &circumstances;
     }
     const struct mem_mark mark = mem_mark();
     const char *text = fuzz_text(data, size).data;
