@@ -27,7 +27,7 @@ test_gcc_links_common_variables_where_an_object_is_old() {
     local link=(gcc main.c other.o k.o -L"$LIBRARIES" "-Wl,-rpath,$LIBRARIES" -lcudart -lstdc++ -o app)
     ok nvcc-safe -arch=sm_90 -c k.cu
     refused nvcc-safe run -- "${link[@]}"
-    expect_err 'common-variables is for older code'
+    expect_err 'common-variables, because this code does not look old'
     expect_no_err 'undone'
     ok nvcc-safe -arch=sm_35 -c k.cu
     repairs_host common-variables "${link[@]}"

@@ -84,7 +84,7 @@ __global__ void consume(int *box, volatile int *full, int *out, int n) {
     for (int i = 0; i < n; i++) { while (!*full) {} out[i] = *box; *full = 0; }
 }
 END
-    expect_err 'before what produce'
+    expect_err 'the flag that produce writes'
 }
 
 test_the_valid_kernels_that_communicate_get_no_such_repair() {

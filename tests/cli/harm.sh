@@ -21,7 +21,7 @@ test_a_forgotten_include_is_forgiven_only_in_code_that_may_be_old() {
     NVCC_SAFE_LEGACY=off repairs header-float -c k.cpp
     NVCC_SAFE_LEGACY=on repairs header-float -std=c++17 -c k.cpp
     refused nvcc-safe -std=c++17 -c k.cpp
-    expect_err 'header-float is for older code.*it names C\+\+17'
+    expect_err 'header-float, because this code does not look old.*it names C\+\+17'
     expect_err 'fix: .*#include <float.h>.*\[header-float\]'
     expect_equal "$(last_call .attempts)" 1
     printf '#include <cuda.h>\nint old = CU_TARGET_COMPUTE_20;\n' >>k.cpp

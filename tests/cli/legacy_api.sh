@@ -170,14 +170,13 @@ test_thrust_and_cub() {
         -std=c++11 -ptx "$PROGRAMS/algorithms.cu"
 }
 
-# Prints "RULE NAME" for each rule of the file that adds a header, with the first name it knows.
+# Prints "RULE NAME" for each row of the file's table of headers, with the first name it knows.
 first_names() {
-    awk '/^\[/ { rule = substr($0, 2, length($0) - 2) } /^undeclared/ { name = $3 }
-         /^action = add -include/ { print rule, name }' "$ROOT"/share/packs/*/"$1" |
+    awk 'rule { print rule, $1; rule = "" } /^row/ { if (NF > 4) print $3, $5; else rule = $3 }' "$ROOT"/share/packs/*/"$1" |
         sed -E ':again; s/\([^()]*\)\?//; t again; s/\(([^()|]*)[^()]*\)/\1/; t again; s/\bu\?//'
 }
 
-test_thrust_headers_that_came_by_the_way() {
+test_thrust_headers_that_were_included_indirectly() {
     local rule name
     printf '#include <thrust/version.h>\nnamespace thrust {}\n' >k.cpp
     while read -r rule name; do
@@ -220,7 +219,7 @@ test_moved_and_sdk_headers() {
     repairs sdk-headers -c old.c
 }
 
-test_standard_headers_that_came_by_the_way() {
+test_standard_headers_that_were_included_indirectly() {
     local rule name
     echo 'namespace std {}' >k.cpp
     while read -r rule name; do
