@@ -27,11 +27,25 @@ static bool is_first_in_build(struct context *context, const char *build, const 
                        str_format("said %s %s", build, hash_name(hash_string(HASH_START, what))));
 }
 
+/* As in "k.cu:3: did this; k.cu:9: did this". */
+static bool repeats_at_other_places(const char *detail)
+{
+    const size_t end = strcspn(detail, ";");
+    const char *words = strstr(str_slice(detail, end), ": ");
+    return words && strstr(detail + end, words);
+}
+
 /* A rule's changes to one call are a list with semicolons. The log keeps the whole list. */
 static const char *note_of(const struct change *change)
 {
     const char *detail = change->detail;
+    /* The name of a header does not say what was repaired. */
+    if (str_starts(detail, "included ") && strlen(change_describe(change)) <= MESSAGE_WIDTH)
+        return change_describe(change);
     const char *note = str_format("%s [%s]", detail, change->rule);
+    if (repeats_at_other_places(detail))
+        return str_format("%s; and more [%s]", str_slice(detail, strcspn(detail, ";")),
+                          change->rule);
     for (size_t end = strlen(detail); strlen(note) > MESSAGE_WIDTH && end-- > 0;)
         if (str_starts(detail + end, "; "))
             note = str_format("%s; and more [%s]", str_slice(detail, end), change->rule);

@@ -62,7 +62,7 @@ const char *retargeting_obstacle(enum retargeting retargeting)
 
 const char *lock_step_lost(const char *unit, const char *why)
 {
-    return str_format("%s is old code, but cannot keep lock-step scheduling (%s). If it needs "
+    return str_format("%s cannot keep lock-step scheduling (%s). If it needs "
                       "that, it may give wrong results or hang; add __syncwarp()",
                       unit, why);
 }

@@ -72,7 +72,7 @@ static void plan_lock_step(const struct targeting *work, const struct rule *rule
     if (!supervised || retargeting == RETARGETING_FAILS || retargeting == RETARGETING_BYPASSED) {
         if (warning && (work->age.expects_lock_step || showed_old_warp_code(work)))
             changes_add(&plan->warnings, warning,
-                        str_format("%s is old code, but cannot keep lock-step scheduling (%s)",
+                        str_format("%s cannot keep lock-step scheduling (%s)",
                                    unit_name(&plan->unit, &plan->command),
                                    supervised || retargeting == RETARGETING_BYPASSED
                                        ? retargeting_obstacle(retargeting)

@@ -1,4 +1,4 @@
-// What Thrust and CUB removed, or no longer include by the way.
+// What Thrust and CUB removed, or no longer include indirectly.
 #include "expect.h"
 #include <cub/device/device_reduce.cuh>
 #include <cub/iterator/counting_input_iterator.cuh>
