@@ -22,6 +22,15 @@ struct words words_from(const struct words *words, size_t first)
     return rest;
 }
 
+struct words words_except(const struct words *words, const char *unwanted)
+{
+    struct words rest = {0};
+    WORDS_EACH (word, words)
+        if (!str_equal(*word, unwanted))
+            words_add(&rest, *word);
+    return rest;
+}
+
 struct words words_split(const char *string, const char *separators)
 {
     struct words words = {0};

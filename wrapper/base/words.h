@@ -14,6 +14,8 @@ struct words LIST(const char *);
 struct words words_of(const char *const *strings);
 /* A new list of the words from index `first` on. */
 struct words words_from(const struct words *words, size_t first);
+/* A new list of all the other words. */
+struct words words_except(const struct words *words, const char *unwanted);
 /* Splits at any of the separator characters, and leaves out empty pieces. */
 struct words words_split(const char *string, const char *separators);
 

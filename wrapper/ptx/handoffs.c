@@ -4,14 +4,14 @@
 
 struct roots LIST(uint64_t);
 
-static bool is_global(enum space space)
+bool space_may_be_global(enum space space)
 {
     return space == SPACE_GLOBAL || space == SPACE_UNKNOWN;
 }
 
 bool wait_orders_data(const struct wait *wait)
 {
-    return is_global(wait->space);
+    return space_may_be_global(wait->space);
 }
 
 void wait_start_flow(const struct study *study, const struct wait *wait,
@@ -44,8 +44,8 @@ bool wait_is_for_outside(const struct study *study, const struct wait *wait)
     if (wait->kind == WAIT_LAST_BLOCK || wait->kind == WAIT_STOP_FLAG || wait->is_lock)
         return false;
     for (size_t i = 0; i < study->flow.count; i++)
-        if (study_may_write(study, i, &wait->address) && is_global(study_space(study, i)) &&
-            !sets_back(study, i, wait))
+        if (study_may_write(study, i, &wait->address) &&
+            space_may_be_global(study_space(study, i)) && !sets_back(study, i, wait))
             return false;
     return true;
 }
@@ -76,7 +76,7 @@ static bool accesses_global(const struct study *study, size_t index)
 {
     const enum effect effect = study->effects[index];
     return (effect == EFFECT_LOAD || effect == EFFECT_STORE || effect == EFFECT_ATOMIC) &&
-           is_global(study_space(study, index));
+           space_may_be_global(study_space(study, index));
 }
 
 static bool reads_flag(const struct study *study, size_t index)

@@ -20,6 +20,7 @@ struct handoffs {
 
 struct handoffs handoffs_of(const struct study *study);
 
+bool space_may_be_global(enum space space);
 /* Whether it is on global memory. */
 bool wait_orders_data(const struct wait *wait);
 /*

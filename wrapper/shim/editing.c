@@ -53,29 +53,27 @@ static struct process with_outputs_in(const char *folder, struct process front_e
     return front_end;
 }
 
-static struct words without_word(const struct words *words, const char *unwanted)
-{
-    struct words rest = {0};
-    WORDS_EACH (word, words)
-        if (!str_equal(*word, unwanted))
-            words_add(&rest, *word);
-    return rest;
-}
-
-/* The PTX, also where the real run makes only code for link-time optimisation. Empty if it fails.
- */
-static struct text run_cicc(const struct editing *editing, const struct words *more_options)
+/* Runs it with its outputs in a temporary folder, and reads one of them. Empty if it fails. */
+static struct text output_of(struct process front_end, const char *option)
 {
     const char *folder = file_temporary_name("");
     if (!file_make_folders(folder))
         return (struct text){0};
-    struct process process = with_outputs_in(folder, editing->reader);
-    process.argv = without_word(&process.argv, "-lto");
-    words_extend(&process.argv, more_options);
-    const struct text ptx =
-        helper_succeeds(process) ? read_file(stage_option(&process.argv, "-o")) : (struct text){0};
+    const struct process process = with_outputs_in(folder, front_end);
+    const struct text output = helper_succeeds(process)
+                                   ? read_file(stage_option(&process.argv, option))
+                                   : (struct text){0};
     (void)file_remove(folder);
-    return ptx;
+    return output;
+}
+
+/* The PTX, also where the real run makes only code for link-time optimisation. */
+static struct text run_cicc(const struct editing *editing, const struct words *more_options)
+{
+    struct process process = editing->reader;
+    process.argv = words_except(&process.argv, "-lto");
+    words_extend(&process.argv, more_options);
+    return output_of(process, "-o");
 }
 
 static struct text ptx_with_lines(void *context)
@@ -239,12 +237,7 @@ static bool renew_lto_code(const struct editing *cicc)
     const char *path = stage_option(&cicc->reader.argv, option);
     if (!path)
         return true;
-    const char *folder = file_temporary_name("");
-    const struct process process = with_outputs_in(folder, cicc->reader);
-    const struct text code = file_make_folders(folder) && helper_succeeds(process)
-                                 ? read_file(stage_option(&process.argv, option))
-                                 : (struct text){0};
-    (void)file_remove(folder);
+    const struct text code = output_of(cicc->reader, option);
     return code.size && file_overwrite(path, code.data, code.size);
 }
 

@@ -219,10 +219,7 @@ static struct process_end run_guarded_if_possible(const struct steps *steps, str
         !words_contain(&steps->options->edits, RULE_GUARD))
         return end;
     struct shim_options unguarded = *steps->options;
-    unguarded.edits = (struct words){0};
-    WORDS_EACH (rule, &steps->options->edits)
-        if (!str_equal(*rule, RULE_GUARD))
-            words_add(&unguarded.edits, *rule);
+    unguarded.edits = words_except(&steps->options->edits, RULE_GUARD);
     struct steps again = *steps;
     again.options = &unguarded;
     output_discard(output);

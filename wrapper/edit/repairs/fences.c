@@ -47,16 +47,11 @@ struct waiting {
     enum audience audience;
 };
 
-static bool is_global(enum space space)
-{
-    return space == SPACE_GLOBAL || space == SPACE_UNKNOWN;
-}
-
 static bool writes_global(const struct study *study, size_t index)
 {
     const enum effect effect = study->effects[index];
     return effect == EFFECT_OTHER_WRITE || ((effect == EFFECT_STORE || effect == EFFECT_ATOMIC) &&
-                                            is_global(study_space(study, index)));
+                                            space_may_be_global(study_space(study, index)));
 }
 
 static bool is_volatile_store(const struct ptx_statement *statement)

@@ -42,8 +42,7 @@ static bool has_idle_kernel(struct edit_subject *subject)
 /* Whether the architecture decides anything where no #if shows it: in a macro, or in C++. */
 static bool hides_arch_test(const struct text *written)
 {
-    struct lexer lexer =
-        lexer_start((struct slice){written->data, written->size}, (struct place){0});
+    struct lexer lexer = lexer_of(written);
     for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
         struct lexer within = lexer_within(&token);
         const struct token keyword = token.kind == TOKEN_DIRECTIVE ? lexer_next(&within) : token;
