@@ -80,8 +80,19 @@ test_a_remembered_repair_yields_to_flags_from_elsewhere() {
     chmod +x site-gcc
     forgets_after 'export SITE_FLAGS=-DNEW' nvcc-safe -ccbin ./site-gcc -c k.c
     forgets_after 'sed -i s/.SITE_FLAGS/-DNEW/ site-gcc' nvcc-safe -ccbin ./site-gcc -c k.c
-    UNRELATED=1 ok nvcc-safe -c k.c
-    expect_equal "$(last_call .attempts)" 1
+}
+
+test_a_remembered_repair_outlasts_an_unrelated_variable() {
+    echo 'float most = FLT_MAX;' >k.c
+    touch -d yesterday k.c
+    printf '#!/bin/sh\nexec %s "$@"\n' "$(toolkit_root)/bin/nvcc" >forwarding-nvcc
+    chmod +x forwarding-nvcc
+    local nvcc
+    for nvcc in "$(toolkit_root)/bin/nvcc" ./forwarding-nvcc; do
+        NVCC_SAFE_NVCC=$nvcc ok nvcc-safe -c k.c
+        NVCC_SAFE_NVCC=$nvcc UNRELATED=1 ok nvcc-safe -c k.c
+        expect_equal "$(last_call .attempts) $(last_rules)" '1 header-float'
+    done
 }
 
 test_a_remembered_repair_yields_to_a_header_beside_the_one_that_includes_it() {

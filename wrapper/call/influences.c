@@ -86,8 +86,10 @@ static bool is_wrapper(const char *program)
     const bool is_script = fgetc(stream) == '#';
     (void)fclose(stream);
     const char *name = path_program(resolved);
-    return is_script || !(strstr(name, "gcc") || strstr(name, "g++") || strstr(name, "clang") ||
-                          str_equal(name, "nvcc"));
+    if (is_script)
+        return !compiler_only_forwards(resolved);
+    return !(strstr(name, "gcc") || strstr(name, "g++") || strstr(name, "clang") ||
+             str_equal(name, "nvcc"));
 }
 
 uint64_t influences_of_tools(uint64_t hash, const struct call *call, const struct unit *unit)

@@ -186,8 +186,7 @@ static const char *toolkit_stamp(const struct toolkit *toolkit)
     return str_format("%s\n", words_join(&stamps, " "));
 }
 
-/* A script whose one command is `exec /some/path "$@"`, as packages install. */
-static bool only_forwards(const char *path)
+bool compiler_only_forwards(const char *path)
 {
     struct text script = {0};
     const struct words lines = file_read(path, 4096, &script)
@@ -206,7 +205,7 @@ static bool only_forwards(const char *path)
 /* Any other script may choose its toolkit anew each time, as by a variable, and so is asked. */
 static bool still_leads_to(const struct compiler *compiler, const struct toolkit *toolkit)
 {
-    return has_profile(compiler->path) || only_forwards(compiler->path) ||
+    return has_profile(compiler->path) || compiler_only_forwards(compiler->path) ||
            (toolkit->release &&
             str_equal(toolkit_release(ask(compiler, WORDS("--version"), NULL)), toolkit->release));
 }

@@ -31,6 +31,9 @@ struct process compiler_query(const struct compiler *compiler, const struct word
 /* Asks it, unless the answer is remembered and that nvcc has not changed since. */
 struct toolkit compiler_toolkit(const struct compiler *compiler, struct cache *cache);
 
+/* Whether it is a script whose one command is `exec /path/to/nvcc "$@"`, as packages install. */
+bool compiler_only_forwards(const char *path);
+
 /* Windows users put a copy named nvcc.exe beside nvcc-safe.exe, where others make a link. */
 bool compiler_is_copy_of_us(const char *path);
 
