@@ -142,8 +142,14 @@ static void foresee(const struct rule *rule, struct own_source *source, struct f
         fired->count = before;
 }
 
-struct firings rules_foreseen(const struct rules *rules, const struct command *command,
-                              const struct unit *unit)
+static enum foresight_round round_of(const struct rule *rule)
+{
+    return rule->conditions.ages == SET_OF(AGE_OLD) && !rule->dates ? FORESEE_FOR_OLD
+                                                                    : FORESEE_FOR_ANY_AGE;
+}
+
+struct firings rules_foreseen(const struct rules *rules, enum foresight_round round,
+                              const struct command *command, const struct unit *unit)
 {
     struct firings fired = {0};
     if (!unit->sources.count || command->opaque)
@@ -151,7 +157,7 @@ struct firings rules_foreseen(const struct rules *rules, const struct command *c
     const struct rule_list candidates = rules_select(rules, RULES_ON_SOURCE);
     struct rule_list fitting = {0};
     LIST_EACH (const struct rule *const, rule, &candidates)
-        if (((*rule)->sources.count || (*rule)->marks.count) &&
+        if (((*rule)->sources.count || (*rule)->marks.count) && round_of(*rule) == round &&
             rule_fits(*rule, rules->circumstances))
             LIST_PUSH(&fitting, *rule);
     if (!fitting.count)

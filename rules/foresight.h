@@ -4,9 +4,12 @@
 
 #include "rules/match.h"
 
+/* The rules for old units alone wait until the unit is known to be old. */
+enum foresight_round { FORESEE_FOR_ANY_AGE, FORESEE_FOR_OLD };
+
 /* No file is read unless a rule with `source` or `strayed` fits the call. */
-struct firings rules_foreseen(const struct rules *rules, const struct command *command,
-                              const struct unit *unit);
+struct firings rules_foreseen(const struct rules *rules, enum foresight_round round,
+                              const struct command *command, const struct unit *unit);
 
 /*
  * The namespaces of the libraries with `imposes` that the unit's own files use, as thrust::sort or

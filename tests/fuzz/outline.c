@@ -53,7 +53,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     LIST_EACH (const struct tokens, tokens, &outline.all_code)
         check_operations(tokens);
     (void)device_symbols_read(&outline.code);
-    const struct ladders ladders = ladders_read(&text, "k.cu", 75);
+    struct arch_aliases aliases = {0};
+    const struct ladders ladders = ladders_read(&text, "k.cu", 75, &aliases);
     LIST_EACH (const struct ladder, ladder, &ladders)
         require(ladder_taken(ladder, 90) < (int)ladder->branches.count);
     mem_release(mark);

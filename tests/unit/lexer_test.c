@@ -79,14 +79,23 @@ TEST(a_test_of_the_architecture_is_worked_out_where_it_can_be)
         {"FAST || __CUDA_ARCH__ == 350", TAKES_UNKNOWN},
         {"__CUDA_ARCH__ + 1 == 350", TAKES_UNKNOWN},
     };
+    struct arch_aliases aliases = {0};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const struct text text = text_of(str_format("#if %s\nx\n#endif\n", cases[i].condition));
-        const struct ladders ladders = ladders_read(&text, "k.cu", 75);
+        const struct ladders ladders = ladders_read(&text, "k.cu", 75, &aliases);
         assert_int_equal(ladders.count, 1);
         assert_int_equal(ladder_taken(&ladders.at[0], 75), cases[i].taken);
     }
     const struct text dead = text_of("#if 0\n#if __CUDA_ARCH__ == 350\n#endif\n#endif\n");
-    assert_int_equal(ladders_read(&dead, "k.cu", 75).count, 0);
+    assert_int_equal(ladders_read(&dead, "k.cu", 75, &aliases).count, 0);
+
+    const struct text aliased = text_of("#define MAJOR (__CUDA_ARCH__ / 100)\n#if MAJOR == 2\nx\n"
+                                        "#elif MAJOR == 6\ny\n#endif\n#if MAJORITY == 2\n#endif\n");
+    const struct ladders ladders = ladders_read(&aliased, "k.cu", 75, &aliases);
+    assert_int_equal(ladders.count, 1);
+    assert_int_equal(ladders.at[0].highest, 690);
+    assert_int_equal(ladder_taken(&ladders.at[0], 61), 1);
+    assert_int_equal(ladder_taken(&ladders.at[0], 75), TAKES_NONE);
 }
 
 TEST(macros_for_headers_count_only_where_they_are_sure_and_in_time)

@@ -15,6 +15,7 @@
 #include "wrapper/survey/flag_files.h"
 #include "wrapper/survey/link_inputs.h"
 #include "wrapper/survey/local_gpus.h"
+#include "wrapper/survey/project_age.h"
 #include "wrapper/survey/retarget_probe.h"
 #include "wrapper/survey/source_signs.h"
 
@@ -151,13 +152,27 @@ static void give_rules_the_call(struct call *call)
     call->context.rules.circumstances = &call->circumstances;
 }
 
-static void foresee(struct plan_input *input)
+/* Old C and C++ may compile with no error, and still need its old meaning and the guard. */
+static void date_host_unit(struct call *call)
 {
-    if (input->evidence.source_was_read)
+    struct plan_input *input = &call->input;
+    if (input->driver != DRIVER_CUDA_HOST || input->project_always_counts)
         return;
-    input->evidence.source_was_read = true;
     const struct unit unit = unit_describe(input->command, &input->surroundings);
-    const struct firings foreseen = rules_foreseen(input->rules, input->command, &unit);
+    if (!unit.sources.count || unit.probe || unit.mode < MODE_COMPILE)
+        return;
+    input->project_always_counts = true;
+    input->project = project_signs_for_host(unit.sources.at[0], call->context.cache);
+    call->project_is_assumed &= !input->project.oldest_target;
+}
+
+static void foresee(struct plan_input *input, enum foresight_round round)
+{
+    if (input->evidence.foreseen_rounds & SET_OF(round))
+        return;
+    input->evidence.foreseen_rounds |= SET_OF(round);
+    const struct unit unit = unit_describe(input->command, &input->surroundings);
+    const struct firings foreseen = rules_foreseen(input->rules, round, input->command, &unit);
     LIST_EACH (const struct firing, firing, &foreseen)
         LIST_PUSH(&input->evidence.firings, *firing);
 }
@@ -183,7 +198,8 @@ static void seek_signs_of_age(struct plan_input *input)
         input->old_object = link_inputs_find_old(input->command, &unit);
     const struct age_verdict own = age_of(input);
     const struct words *inputs = unit.sources.count ? &unit.sources : &unit.binaries;
-    if (!own.oldest_target && input->driver != DRIVER_HOST && inputs->count)
+    if (!own.oldest_target && !input->project.oldest_target && input->driver != DRIVER_HOST &&
+        inputs->count)
         input->project = cuda_project_signs(inputs->at[0]);
     if (!own.follows_library && unit.sources.count && age_of(input).for_rules == AGE_MODERN) {
         const struct words used = rules_libraries_used(input->rules, input->command, &unit);
@@ -193,13 +209,16 @@ static void seek_signs_of_age(struct plan_input *input)
 
 struct plan call_plan(struct call *call)
 {
+    date_host_unit(call);
     give_rules_the_call(call);
-    foresee(&call->input);
+    foresee(&call->input, FORESEE_FOR_ANY_AGE);
     if (call->input.evidence.firings.count) {
         call->input.early_macros = early_macros_of(&call->input);
         seek_signs_of_age(&call->input);
         give_rules_the_call(call);
     }
+    if (call->circumstances.age == AGE_OLD)
+        foresee(&call->input, FORESEE_FOR_OLD);
     const struct plan plan = plan_make(&call->input);
     if (call->input.retargeting != RETARGETING_UNTRIED ||
         !(plan.retargets || call->input.evidence.needs_lock_step))

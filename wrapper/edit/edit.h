@@ -12,6 +12,7 @@
 #include "wrapper/syntax/source.h"
 
 #define RULE_ARCH_LADDER "arch-ladder"
+#define RULE_AUTHORS_ARCH "authors-arch"
 #define RULE_CAPABILITY_TEST "capability-test"
 #define RULE_OVERLOADED_SHUFFLES "overloaded-shuffles"
 #define RULE_HALF_AS_VALUE "half-as-value"

@@ -4,9 +4,10 @@
 const char *facts_print(const struct unit_facts *facts)
 {
     struct text text = {0};
-    text_format(&text, "%d %d %d %d %d %d %d %d %u %u", facts->forced, facts->old, facts->modern,
-                facts->before_volta, facts->relocatable, facts->has_wanted_gpu,
-                facts->tells_ptx_version, facts->lowest_live, facts->retargeting, facts->guard);
+    text_format(&text, "%d %d %d %d %d %d %d %d %d %d %u %u", facts->forced, facts->old,
+                facts->modern, facts->before_volta, facts->relocatable, facts->has_wanted_gpu,
+                facts->tells_ptx_version, facts->offers_authors_arch, facts->shows_authors_arch,
+                facts->lowest_live, facts->retargeting, facts->guard);
     LIST_EACH (const int, arch, &facts->named)
         text_format(&text, " %d", *arch);
     LIST_EACH (const struct derivation, derivation, &facts->derivations)
@@ -28,9 +29,15 @@ struct unit_facts facts_parse(const char *printed)
     const struct words fields = words_split(printed, "\t");
     struct unit_facts facts = {.nvrtc_wrapper = path_at(&fields, 1),
                                .guard_folder = path_at(&fields, 2)};
-    bool *const switches[] = {&facts.forced,           &facts.old,         &facts.modern,
-                              &facts.before_volta,     &facts.relocatable, &facts.has_wanted_gpu,
-                              &facts.tells_ptx_version};
+    bool *const switches[] = {&facts.forced,
+                              &facts.old,
+                              &facts.modern,
+                              &facts.before_volta,
+                              &facts.relocatable,
+                              &facts.has_wanted_gpu,
+                              &facts.tells_ptx_version,
+                              &facts.offers_authors_arch,
+                              &facts.shows_authors_arch};
     const struct words words = words_split(fields.count > 1 ? fields.at[0] : "", " ");
     for (size_t i = 0; i < words.count; i++) {
         int64_t number = 0;

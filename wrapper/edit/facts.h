@@ -35,6 +35,8 @@ struct unit_facts {
     bool relocatable;
     bool has_wanted_gpu;    /* so that PTX is not what will run */
     bool tells_ptx_version; /* ptx_version.h is included */
+    /* The last of `named` is dead, and the project's code could see, or sees, its __CUDA_ARCH__. */
+    bool offers_authors_arch, shows_authors_arch;
     enum retargeting retargeting;
     enum guard_use guard;
     const char *guard_folder;  /* has its headers; NULL without it */

@@ -56,22 +56,36 @@ static const struct words *own_files(struct edit_subject *subject)
     return memory->own_files;
 }
 
+static struct ladders read_ladders(struct edit_subject *subject, struct arch_aliases *aliases)
+{
+    struct ladders all = {0};
+    const struct words *files = own_files(subject);
+    WORDS_EACH (file, files) {
+        const struct mem_mark mark = mem_mark();
+        const size_t known = aliases->count;
+        const struct text written = subject->tools->read_file(*file);
+        const struct ladders found = ladders_read(&written, *file, subject->arch, aliases);
+        if (!found.count && aliases->count == known)
+            mem_release(mark);
+        LIST_EACH (const struct ladder, ladder, &found)
+            LIST_PUSH(&all, *ladder);
+    }
+    return all;
+}
+
 const struct ladders *subject_ladders(struct edit_subject *subject)
 {
     struct subject_memory *memory = memory_of(subject);
     if (memory->ladders)
         return memory->ladders;
     memory->ladders = mem_alloc(sizeof *memory->ladders);
-    const struct words *files = own_files(subject);
-    WORDS_EACH (file, files) {
-        const struct mem_mark mark = mem_mark();
-        const struct text written = subject->tools->read_file(*file);
-        const struct ladders found = ladders_read(&written, *file, subject->arch);
-        if (!found.count)
-            mem_release(mark);
-        LIST_EACH (const struct ladder, ladder, &found)
-            LIST_PUSH(memory->ladders, *ladder);
-    }
+    if (subject->facts->shows_authors_arch)
+        return memory->ladders;
+    struct arch_aliases *aliases = mem_alloc(sizeof *aliases);
+    *memory->ladders = read_ladders(subject, aliases);
+    /* A file is read before the headers that it includes, which may define an alias. */
+    if (aliases->count)
+        *memory->ladders = read_ladders(subject, aliases);
     return memory->ladders;
 }
 

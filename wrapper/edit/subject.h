@@ -12,7 +12,7 @@
 struct studies *subject_studies(struct edit_subject *subject);
 const struct study *subject_study(struct edit_subject *subject,
                                   const struct ptx_function *function);
-/* The tests of __CUDA_ARCH__ in the project's own files. */
+/* The tests of __CUDA_ARCH__ in the project's own files. None if they see their authors' value. */
 const struct ladders *subject_ladders(struct edit_subject *subject);
 /* Whether it is modern, or its own functions use what came with Volta, such as __syncwarp(). */
 bool subject_knows_volta(struct edit_subject *subject);

@@ -200,7 +200,7 @@ struct age_verdict age_of(const struct plan_input *input)
         verdict.follows_library &= weight != NAMES_CXX20;
     }
     weigh_code(&scales, &verdict, input);
-    if (!verdict.oldest_target && input->evidence.firings.count)
+    if (!verdict.oldest_target && (input->evidence.firings.count || input->project_always_counts))
         weigh_project(&scales, &verdict, &input->project);
 
     if (scales.balance >= DECISIVE)

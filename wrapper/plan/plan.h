@@ -31,8 +31,8 @@ struct lost_gpu {
 struct evidence {
     struct firings firings;
     struct LIST(struct lost_gpu) lost_gpus;
-    bool source_was_read;  /* for the rules that it calls for */
-    bool additions_failed; /* add no target at all */
+    enum_set foreseen_rounds; /* in which the source was read for the rules that it calls for */
+    bool additions_failed;    /* add no target at all */
     struct gpus
         newer_code; /* the architectures from which on the unit has code that older ones lack */
     bool needs_lock_step; /* a stage has found so, and was not ready for it */
@@ -62,6 +62,7 @@ struct plan_input {
     bool age_was_sought;
     const char *old_object; /* an input with Pascal's warp scheduling, or NULL */
     struct project_signs project;
+    bool project_always_counts; /* as for a host compiler's call, which cannot name a target */
     struct host_sources host_sources;
     struct words early_macros; /* see survey/early_macros.h; looked for once there is evidence */
     struct inquiry *inquiry;   /* for the conditions of rules; it may be NULL */

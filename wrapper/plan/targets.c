@@ -192,4 +192,5 @@ void plan_targets(struct plan *plan, const struct plan_input *input)
     }
     write_targets(&work);
     targeting_keep_meaning(&work);
+    targeting_show_authors_arch(&work);
 }

@@ -55,6 +55,8 @@ void targeting_cover(struct targeting *work);
 
 /* prune.c: with `prune`, leaves only what the wanted GPUs would load. */
 void targeting_prune(struct targeting *work);
+/* authors_arch.c: comes after all else that forces a header in. */
+void targeting_show_authors_arch(const struct targeting *work);
 /* behaviour.c: plans the repairs and checks for code that builds but would run wrong. */
 void targeting_keep_meaning(const struct targeting *work);
 

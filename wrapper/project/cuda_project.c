@@ -72,6 +72,32 @@ bool cuda_project_holds(const char *source)
     return search(source, is_cuda_source, NULL);
 }
 
+static bool speaks_of_cuda(const char *path)
+{
+    const struct mem_mark mark = mem_mark();
+    struct text content = {0};
+    const bool readable =
+        file_info(path).kind == FILE_REGULAR && file_read(path, BUILD_FILE_LIMIT, &content);
+    const char *lower = readable ? str_lower(text_string(&content)) : "";
+    const bool speaks = strstr(lower, "cuda") || strstr(lower, "nvcc");
+    mem_release(mark);
+    return speaks;
+}
+
+bool cuda_project_is_declared(const char *source)
+{
+    const char *folder = file_resolve(source);
+    const char *top = folder ? top_above(folder) : NULL;
+    const struct words names = words_split(MAIN_BUILD_FILES, " ");
+    while (top && !str_equal(folder, top)) {
+        folder = path_parent(folder);
+        WORDS_EACH (name, &names)
+            if (speaks_of_cuda(path_join(folder, *name)))
+                return true;
+    }
+    return false;
+}
+
 static bool mentions(struct build_file file, const char *word)
 {
     for (const char *at = file.text; (at = strstr(at, word)); at = line_after(at))

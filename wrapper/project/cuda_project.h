@@ -1,5 +1,4 @@
-/* Searches the tree of a unit's project. That is slow, so it is only for a call that needs a
- * repair. */
+/* Searches the tree of a unit's project. That is slow, so most calls must do without it. */
 #ifndef NVCC_SAFE_CUDA_PROJECT_H
 #define NVCC_SAFE_CUDA_PROJECT_H
 
@@ -11,6 +10,9 @@
  * for it ends at the top of a checkout, and after three folders in a row that have none.
  */
 bool cuda_project_holds(const char *source);
+
+/* Whether a build file above the source mentions CUDA or nvcc. It lists no folder. */
+bool cuda_project_is_declared(const char *source);
 
 /* What the build files show of a project's age. */
 struct project_signs {

@@ -6,22 +6,69 @@
 
 #define MACRO "__CUDA_ARCH__"
 
-static struct macro_state in_device_pass(void *arch, const struct token *name)
+enum { NEWEST_ARCH = 200, MOST_ALIASES = 64 };
+
+struct device_pass {
+    int arch;
+    const struct arch_aliases *aliases;
+};
+
+static const struct macro *alias_named(const struct arch_aliases *aliases, struct slice name)
 {
+    LIST_EACH (const struct macro, alias, aliases)
+        if (slice_equal(alias->name.text, name))
+            return alias;
+    return NULL;
+}
+
+static struct macro_state in_device_pass(void *context, const struct token *name)
+{
+    const struct device_pass *pass = context;
     if (token_is(name, MACRO))
-        return (struct macro_state){SURELY, true, (uint64_t) * (const int *)arch * 10};
-    return (struct macro_state){.defined = token_is(name, "__CUDACC__") ? SURELY : PERHAPS};
+        return (struct macro_state){SURELY, true, (uint64_t)pass->arch * 10};
+    const struct macro *alias = alias_named(pass->aliases, name->text);
+    if (!alias)
+        return (struct macro_state){.defined = token_is(name, "__CUDACC__") ? SURELY : PERHAPS};
+    struct device_pass plain = {pass->arch, &(struct arch_aliases){0}};
+    return macro_value(alias, (struct known_macros){in_device_pass, &plain});
 }
 
 int ladder_taken(const struct ladder *ladder, int arch)
 {
-    const struct known_macros known = {in_device_pass, &arch};
+    struct device_pass pass = {arch, ladder->aliases};
+    const struct known_macros known = {in_device_pass, &pass};
     for (size_t i = 0; i < ladder->branches.count; i++) {
         const enum certainty holds = condition_holds(&ladder->branches.at[i].directive, known);
         if (holds != NEVER)
             return holds == SURELY ? (int)i : TAKES_UNKNOWN;
     }
     return TAKES_NONE;
+}
+
+static bool names_alias(struct slice text, const struct arch_aliases *aliases)
+{
+    LIST_EACH (const struct macro, alias, aliases)
+        if (slice_contains(text, slice_string(alias->name.text)))
+            return true;
+    return false;
+}
+
+/* An alias may count in other units, so this asks which architectures are told from the newest. */
+static uint64_t highest_told_apart(const struct ladder *ladder)
+{
+    const int newest = ladder_taken(ladder, NEWEST_ARCH);
+    int arch = NEWEST_ARCH;
+    while (arch && ladder_taken(ladder, arch) == newest)
+        arch--;
+    return (uint64_t)arch * 10;
+}
+
+static void add_alias(struct arch_aliases *aliases, const struct token *definition)
+{
+    const struct macro macro = directive_macro(definition);
+    if (slice_contains(definition->text, MACRO) && !token_is(&macro.name, MACRO) &&
+        aliases->count < MOST_ALIASES && !alias_named(aliases, macro.name.text))
+        LIST_PUSH(aliases, macro);
 }
 
 /*
@@ -33,14 +80,18 @@ int ladder_taken(const struct ladder *ladder, int arch)
 static void add_branch(struct ladder *ladder, const struct token *directive)
 {
     LIST_PUSH(&ladder->branches, (struct branch){.directive = *directive});
-    if (!slice_contains(directive->text, MACRO))
+    const bool tests_macro = slice_contains(directive->text, MACRO);
+    const bool tests_alias = names_alias(directive->text, ladder->aliases);
+    ladder->tests_alias |= tests_alias;
+    if (!tests_macro && !tests_alias)
         return;
     struct lexer lexer = directive_operands(directive);
     bool below = false;
     bool above = false;
     for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
         uint64_t number = 0;
-        if (slice_to_number(token.text, &number) && number >= 100 && number > ladder->highest)
+        if (tests_macro && slice_to_number(token.text, &number) && number >= 100 &&
+            number > ladder->highest)
             ladder->highest = number;
         below |= token_among(&token, "< <=");
         above |= token_is(&token, ">=");
@@ -57,20 +108,24 @@ static void extend_branch(struct ladder *ladder, const struct token *token,
     branch->provides |= token_is(token, "__device__") || kind == DIRECTIVE_ERROR;
 }
 
-struct ladders ladders_read(const struct text *text, const char *name, int arch)
+struct ladders ladders_read(const struct text *text, const char *name, int arch,
+                            struct arch_aliases *aliases)
 {
     struct ladders ladders = {0};
-    if (!strstr(text_string(text), MACRO))
+    if (!strstr(text_string(text), MACRO) && !names_alias(slice_of_text(text), aliases))
         return ladders;
     struct ladders open = {0};
-    struct conditionals conditionals = {.known = {in_device_pass, &arch}};
+    struct device_pass pass = {arch, aliases};
+    struct conditionals conditionals = {.known = {in_device_pass, &pass}};
     struct lexer lexer = lexer_start(slice_of_text(text), (struct place){slice_of(name), 1});
     for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
         const enum directive_kind kind = conditionals_follow(&conditionals, &token);
         if (open.count)
             extend_branch(&open.at[open.count - 1], &token, kind);
         if (kind == DIRECTIVE_IF)
-            LIST_PUSH(&open, (struct ladder){0});
+            LIST_PUSH(&open, (struct ladder){.aliases = aliases});
+        if (kind == DIRECTIVE_DEFINE && conditionals_certainty(&conditionals) != NEVER)
+            add_alias(aliases, &token);
         if (!open.count)
             continue;
         struct ladder *inner = &open.at[open.count - 1];
@@ -78,6 +133,8 @@ struct ladders ladders_read(const struct text *text, const char *name, int arch)
             add_branch(inner, &token);
         if (kind != DIRECTIVE_ENDIF)
             continue;
+        if (inner->tests_alias && !inner->highest)
+            inner->highest = highest_told_apart(inner);
         if (inner->highest && conditionals_certainty(&conditionals) != NEVER)
             LIST_PUSH(&ladders, *inner);
         open.count--;

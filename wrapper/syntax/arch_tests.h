@@ -2,7 +2,10 @@
 #ifndef NVCC_SAFE_ARCH_TESTS_H
 #define NVCC_SAFE_ARCH_TESTS_H
 
-#include "wrapper/syntax/lexer.h"
+#include "wrapper/syntax/directives.h"
+
+/* A macro that stands for an expression of it, as in #define MAJOR (__CUDA_ARCH__ / 100). */
+struct arch_aliases LIST(struct macro);
 
 struct branch {
     struct token directive; /* #if, #elif, #else or the like */
@@ -16,11 +19,14 @@ struct ladder {
     struct LIST(struct branch) branches;
     uint64_t highest;    /* of those numbers */
     bool tests_equality; /* or both an upper and a lower bound */
+    bool tests_alias;
+    const struct arch_aliases *aliases;
 };
 struct ladders LIST(struct ladder);
 
-/* Those that `arch` (75 for sm_75) may reach. */
-struct ladders ladders_read(const struct text *text, const char *name, int arch);
+/* Those that `arch` (75 for sm_75) may reach. The file's aliases join those that are known. */
+struct ladders ladders_read(const struct text *text, const char *name, int arch,
+                            struct arch_aliases *aliases);
 
 enum { TAKES_NONE = -1, TAKES_UNKNOWN = -2 };
 

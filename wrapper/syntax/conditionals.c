@@ -138,6 +138,15 @@ enum certainty condition_holds(const struct token *directive, struct known_macro
     return state.token.kind == TOKEN_END ? certainty_of(number) : PERHAPS;
 }
 
+struct macro_state macro_value(const struct macro *macro, struct known_macros known)
+{
+    struct evaluation state = {.known = known, .lexer = macro->body};
+    state.token = lexer_next(&state.lexer);
+    const struct number number = evaluate(&state, 0);
+    return (struct macro_state){PERHAPS, number.known && state.token.kind == TOKEN_END,
+                                number.value};
+}
+
 enum certainty conditionals_certainty(const struct conditionals *conditionals)
 {
     const size_t depth = conditionals->open.count;

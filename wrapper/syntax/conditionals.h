@@ -22,6 +22,9 @@ struct known_macros {
 /* For an #if, an #else or one of their relatives, taken by itself. */
 enum certainty condition_holds(const struct token *directive, struct known_macros known);
 
+/* What a macro with no parameters comes to in an #if. */
+struct macro_state macro_value(const struct macro *macro, struct known_macros known);
+
 /* An #if that has not ended yet. */
 struct open_conditional {
     const char *start;

@@ -8,6 +8,12 @@ struct survey {
     bool own;
 };
 
+static bool is_in_toolkit(const struct survey *survey, struct slice file)
+{
+    const struct slice start = {file.at, survey->toolkit.size};
+    return start.size && start.size <= file.size && slice_equal(start, survey->toolkit);
+}
+
 /*
  * Takes:  /usr/local/cuda/include/crt/host_defines.h
  * Leaves: /home/me/cuda/include/kernels.h
@@ -19,10 +25,8 @@ static bool is_foreign(struct survey *survey, struct slice file)
     if (!survey->toolkit.size && folder < file.size &&
         slice_starts((struct slice){file.at + folder, sizeof runtime}, runtime))
         survey->toolkit = (struct slice){file.at, folder + 1};
-    const struct slice start = {file.at, survey->toolkit.size};
-    return (start.size && start.size <= file.size && slice_equal(start, survey->toolkit)) ||
-           slice_starts(file, "<built-in") || slice_starts(file, "<command") ||
-           slice_contains(file, "/share/nvcc-safe/");
+    return is_in_toolkit(survey, file) || slice_starts(file, "<built-in") ||
+           slice_starts(file, "<command") || slice_contains(file, "/share/nvcc-safe/");
 }
 
 /* gcc also flags what a system header's macro expands to in the middle of the project's line. */
@@ -61,9 +65,12 @@ struct source source_open(const struct text *text, const char *name)
             LIST_PUSH(&source.own, passage);
         if (!is_marker)
             return source;
+        const bool was_own = survey.own;
         follow(&survey, &marker);
         if (marker.enters)
-            LIST_PUSH(&source.entered, marker.place);
+            LIST_PUSH(&source.entered,
+                      (struct entered_file){marker.place,
+                                            was_own && is_in_toolkit(&survey, marker.place.file)});
         passage = (struct passage){{lexer.next, 0}, lexer.place};
     }
 }
@@ -88,10 +95,23 @@ struct words source_headers(const struct source *source)
 {
     struct words files = {0};
     struct map seen = {0};
-    LIST_EACH (const struct place, start, &source->entered) {
-        const char *file = place_file(*start);
+    LIST_EACH (const struct entered_file, inclusion, &source->entered) {
+        const char *file = place_file(inclusion->start);
         /* clang enters <built-in> and <command line> as it does files. */
         if (*file != '<' && map_number(&seen, 0, file) == files.count)
+            words_add(&files, file);
+    }
+    return files;
+}
+
+struct words source_toolkit_includes(const struct source *source)
+{
+    struct words files = {0};
+    struct map seen = {0};
+    LIST_EACH (const struct entered_file, inclusion, &source->entered) {
+        const char *file = place_file(inclusion->start);
+        const size_t known = seen.count;
+        if (map_number(&seen, 0, file) == known && inclusion->enters_toolkit)
             words_add(&files, file);
     }
     return files;

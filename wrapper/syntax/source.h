@@ -11,11 +11,16 @@ struct passage {
     struct place place;
 };
 
+struct entered_file {
+    struct place start;
+    bool enters_toolkit; /* from the project's own code */
+};
+
 struct source {
     const struct text *text;
     /* All but the system's, the toolkit's and our own headers, which are the bulk of most units. */
     struct LIST(struct passage) own;
-    struct LIST(struct place) entered; /* the start of each #include's file */
+    struct LIST(struct entered_file) entered;
 };
 
 /* `name` stands for the text up to the first line marker. */
@@ -24,6 +29,8 @@ struct source source_open(const struct text *text, const char *name);
 struct words source_own_files(const struct source *source);
 /* Every file that an #include brought in, each once. */
 struct words source_headers(const struct source *source);
+/* Those of the toolkit that the project's own code is the first to include. */
+struct words source_toolkit_includes(const struct source *source);
 
 /* Start with `struct source_reader reader = {source}`. */
 struct source_reader {

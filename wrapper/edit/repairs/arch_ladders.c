@@ -30,7 +30,7 @@ void warn_of_arch_ladders(struct edit_subject *subject, struct results *results)
 {
     const struct ladders *ladders = subject_ladders(subject);
     LIST_EACH (const struct ladder, ladder, ladders)
-        if (falls_through(ladder, subject))
+        if (falls_through(ladder, subject) && !authors_arch_cures(subject, ladder, results))
             results_warn(results, RULE_ARCH_LADDER, ladder->branches.at[0].directive.place,
                          "today's GPUs take no branch of this test of __CUDA_ARCH__, so its code "
                          "is left out. Use >= in the test for the newest GPU, or add an #else");

@@ -43,7 +43,7 @@ void warn_of_empty_kernels(struct edit_subject *subject, struct results *results
             return;
         /* Kernels mostly come in the order of the source, so the search goes on from the last. */
         const struct place start = subject_place(subject, (struct spot){function, 0});
-        struct place test = tests.at[0].branches.at[0].directive.place;
+        const struct ladder *test = &tests.at[0];
         for (size_t tried = 0; tried < tests.count;
              tried++, next = next + 1 < tests.count ? next + 1 : 0) {
             const struct place each = tests.at[next].branches.at[0].directive.place;
@@ -51,13 +51,16 @@ void warn_of_empty_kernels(struct edit_subject *subject, struct results *results
                 tests.at[next ? next - 1 : 0].branches.at[0].directive.place;
             if (slice_equal(each.file, start.file) && each.line > start.line &&
                 (!next || earlier.line <= start.line || !slice_equal(earlier.file, start.file))) {
-                test = each;
+                test = &tests.at[next];
                 break;
             }
         }
+        if (authors_arch_cures(subject, test, results))
+            return;
         results_warn(results, RULE_EMPTY_KERNEL, subject_unit(subject),
                      str_format("the kernel %s compiles to nothing. The __CUDA_ARCH__ test at %s "
                                 "accepts only old GPUs; make it accept newer ones too",
-                                subject_function_name(subject, function), place_name(test)));
+                                subject_function_name(subject, function),
+                                place_name(test->branches.at[0].directive.place)));
     }
 }

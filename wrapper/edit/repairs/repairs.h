@@ -9,6 +9,7 @@
 typedef void edit_function(struct edit_subject *subject, struct results *results);
 
 /* Of source. */
+edit_function complete_authors_arch;
 edit_function repair_lost_members;
 edit_function repair_named_symbols;
 edit_function repair_npp_calls;
@@ -39,5 +40,9 @@ edit_function warn_of_mixed_pointers;
 edit_function warn_of_partial_barriers;
 edit_function warn_of_endless_waits;
 edit_function warn_of_lazy_loading;
+
+/* authors_arch.c: asks for that repair if it brings back the ladder's code, and loses no other. */
+bool authors_arch_cures(struct edit_subject *subject, const struct ladder *lost,
+                        struct results *results);
 
 #endif
