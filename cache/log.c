@@ -105,6 +105,7 @@ static sqlite3_stmt *select_calls(struct cache *cache, const char *head,
                 filter->outcome == OUTCOME_OK ? "outcome = ?" : "outcome = ? AND outcome <> 'ok'",
                 outcome_name(filter->outcome));
     require(&sql, &values, "start_us >= ?", number_or_null(filter->since_us));
+    require(&sql, &values, "start_us <= ?", number_or_null(filter->until_us));
     require(&sql, &values, search("cwd", "instr(cwd || '/', rtrim(?, '/') || '/') = 1"),
             filter->folder);
     require(&sql, &values, search("unit", "instr(unit, ?)"), filter->unit);
@@ -220,6 +221,13 @@ int64_t log_count_running(struct cache *cache, const char *host, int64_t time_us
                        &values);
     int64_t count = 0;
     return answer && str_to_number(answer, &count) ? count : 0;
+}
+
+const char *log_command_hash(struct cache *cache, int64_t id)
+{
+    const struct words values = WORDS(str_format("%" PRId64, id));
+    return database_value(
+        cache, "SELECT json_extract(record, '$.inputs.command') FROM calls WHERE id = ?1", &values);
 }
 
 struct record log_fetch(struct cache *cache, int64_t id)

@@ -14,6 +14,7 @@ struct log_filter {
     enum outcome outcome;
     bool by_outcome;
     int64_t since_us;
+    int64_t until_us;   /* both are about the start of a call */
     const char *folder; /* calls made in it or below it */
     const char *unit;   /* part of the unit's name */
     const char *rule;   /* made a change or gave a warning */
@@ -74,6 +75,9 @@ bool log_crashes(struct cache *cache, const struct log_filter *filter,
  */
 int64_t log_count_running(struct cache *cache, const char *host, int64_t time_us,
                           int64_t longest_us);
+
+/* The hash of that call's command, as in `struct call_inputs`, or NULL. */
+const char *log_command_hash(struct cache *cache, int64_t id);
 
 /* Reads what log_each() gave. */
 struct record log_parse(struct cache *cache, const char *json);

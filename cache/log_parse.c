@@ -134,6 +134,28 @@ static struct spans parse_spans(struct cache *cache, struct words objects)
     return spans;
 }
 
+static struct call_inputs parse_inputs(struct cache *cache, const char *json)
+{
+    const struct members members = members_of(cache, json);
+    struct call_inputs inputs = {
+        .command = optional(&members, "command"),
+        .files = string(&members, "files"),
+        .missing = optional(&members, "missing"),
+        .outputs = items(cache, &members, "outputs"),
+        .build_start_us = number(&members, "build_start_us"),
+        .could_not_write = number(&members, "could_not_write") != 0,
+    };
+    const struct members newest = members_of(cache, optional(&members, "newest"));
+    WORDS_EACH (path, &newest.keys)
+        if (*path)
+            LIST_PUSH(&inputs.newest, (struct written_file){*path, number(&newest, *path)});
+    const struct members around = members_of(cache, optional(&members, "surroundings"));
+    WORDS_EACH (name, &around.keys)
+        if (*name)
+            LIST_PUSH(&inputs.surroundings, (struct surrounding){*name, string(&around, *name)});
+    return inputs;
+}
+
 /* Version 0.1.0 kept these facts only in its sentences, which can no longer change. */
 static void migrate_first_version(struct record *record)
 {
@@ -181,6 +203,7 @@ struct record log_parse(struct cache *cache, const char *json)
         .flags = parse_flags(cache, items(cache, &call, "flags")),
         .crashes = parse_crashes(cache, items(cache, &call, "crashes")),
         .stages = parse_spans(cache, items(cache, &call, "stages")),
+        .inputs = parse_inputs(cache, optional(&call, "inputs")),
     };
     (void)outcome_from_name(string(&call, "outcome"), &record.outcome);
     if (!optional(&call, "legacy_on"))

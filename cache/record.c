@@ -132,6 +132,26 @@ static void spans_to_json(struct text *json, const struct spans *spans)
     json_end_array(json);
 }
 
+static void inputs_to_json(struct text *json, const struct call_inputs *inputs)
+{
+    json_begin_object(json, "inputs");
+    json_string(json, "command", inputs->command);
+    json_string(json, "files", inputs->files);
+    json_begin_object(json, "newest");
+    LIST_EACH (const struct written_file, file, &inputs->newest)
+        json_number(json, file->path, file->modified_us);
+    json_end_object(json);
+    json_string(json, "missing", inputs->missing);
+    json_words(json, "outputs", &inputs->outputs);
+    json_begin_object(json, "surroundings");
+    LIST_EACH (const struct surrounding, each, &inputs->surroundings)
+        json_string(json, each->name, each->value);
+    json_end_object(json);
+    json_number(json, "build_start_us", inputs->build_start_us);
+    json_bool(json, "could_not_write", inputs->could_not_write);
+    json_end_object(json);
+}
+
 static const char *utc_time(int64_t microseconds)
 {
     const time_t seconds = (time_t)(microseconds / 1000000);
@@ -182,6 +202,8 @@ const char *record_to_json(const struct record *record)
     }
     crashes_to_json(&json, &record->crashes);
     spans_to_json(&json, &record->stages);
+    if (record->inputs.command)
+        inputs_to_json(&json, &record->inputs);
     json_end_object(&json);
     return text_string(&json);
 }

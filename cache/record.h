@@ -75,6 +75,39 @@ struct span {
 
 struct spans LIST(struct span);
 
+struct written_file {
+    const char *path;
+    int64_t modified_us;
+};
+
+struct written_files LIST(struct written_file);
+
+/* One thing outside the project that can change a result, such as the toolkit or a variable. */
+struct surrounding {
+    const char *name;
+    const char *value; /* a short hash, where the value itself may be private */
+};
+
+struct surroundings LIST(struct surrounding);
+
+#define SURROUNDING_TOOLKIT "toolkit"
+#define SURROUNDING_HOST_COMPILER "host compiler"
+
+/* What shows whether two calls had the same input, and why their results may still differ. */
+struct call_inputs {
+    const char *command; /* a hash that is the same in every checkout; NULL if nothing is known */
+    const char *files;   /* a hash of the sources, the project's headers and what is linked */
+    struct written_files newest; /* the last few of those files to be written */
+    const char *missing;         /* the file that a failed call did not find, or NULL */
+    struct words outputs;
+    struct surroundings surroundings;
+    int64_t build_start_us; /* 0 unless the build is a `run` */
+    bool could_not_write;
+};
+
+/* Starts the error of a call that compiled, and that the setting `werror` made fail. */
+#define ERROR_OF_WERROR "`werror` is on, and there is a warning: "
+
 /* Starts the error of a call that compiled, and whose program then failed under --run. */
 #define ERROR_OF_PROGRAM "the program that it built ended with "
 
@@ -109,6 +142,7 @@ struct record {
     struct flag_changes flags;
     struct crashes crashes;
     struct spans stages;
+    struct call_inputs inputs;
 };
 
 const char *outcome_name(enum outcome outcome);

@@ -8,6 +8,7 @@
 #include "wrapper/call/advice.h"
 #include "wrapper/call/announce.h"
 #include "wrapper/call/findings.h"
+#include "wrapper/call/inputs.h"
 #include "wrapper/call/language.h"
 #include "wrapper/call/learn.h"
 #include "wrapper/call/load_check.h"
@@ -308,6 +309,8 @@ static void complete_record(struct job *job, int64_t duration_us)
     gather_findings(job);
     record->flags = job->plan.flags;
     places_record(call, attempt, record);
+    if (!record->probe)
+        record->inputs = inputs_of(call, &job->plan, attempt, record->project);
 }
 
 /*

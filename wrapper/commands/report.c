@@ -3,6 +3,7 @@
 #include "wrapper/base/say.h"
 #include "wrapper/commands/selection.h"
 #include "wrapper/config/install.h"
+#include "wrapper/diagnosis/flaky_units.h"
 
 /* Not by file_write(): the page is for sharing, and the name may be /dev/stdout. */
 static bool save(const char *path, const char *content)
@@ -42,6 +43,8 @@ static enum exit_status run(const struct request *request)
         ((html || trace) && !timelines_read(&report.timelines, cache, &filter, &report.summary)))
         return subcommand_log_trouble(cache);
     report.verdicts = flakiness_judge(&report.summary, cache);
+    if (!flaky_units_judge(&report.verdicts, &report.summary, cache, &filter))
+        return subcommand_log_trouble(cache);
 
     if ((html && !save_page(html, &report)) ||
         (trace && !save(trace, timelines_to_trace(&report.timelines))))

@@ -3,6 +3,7 @@
 #include "wrapper/base/path.h"
 #include "wrapper/base/say.h"
 #include "wrapper/base/system.h"
+#include "wrapper/call/inputs.h"
 #include "wrapper/commands/commands.h"
 #include "wrapper/config/install.h"
 #include "wrapper/diagnosis/run_summary.h"
@@ -80,6 +81,7 @@ static struct words environment_for(struct context *context, const char *build)
 {
     struct words environment = system_folders_to_hand_down();
     words_add(&environment, str_format(BUILD_VARIABLE "=%s", build));
+    words_add(&environment, str_format(RUN_START_VARIABLE "=%" PRId64, system_time_us()));
     if (build_hides_errors())
         words_add(&environment, SILENT_RUN_VARIABLE "=1");
     struct compiler compiler;

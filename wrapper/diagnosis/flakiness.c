@@ -11,6 +11,11 @@ const char *culprit_name(enum culprit culprit)
     static const char *const names[] = {[CULPRIT_MACHINE] = "machine",
                                         [CULPRIT_MEMORY] = "memory",
                                         [CULPRIT_COMPILER] = "compiler-bug",
+                                        [CULPRIT_ORDER] = "build-order",
+                                        [CULPRIT_SHARED_OUTPUT] = "shared-output",
+                                        [CULPRIT_DISK] = "disk",
+                                        [CULPRIT_TOOLKIT] = "toolkit",
+                                        [CULPRIT_ENVIRONMENT] = "environment",
                                         [CULPRIT_UNCLEAR] = "unclear"};
     return names[culprit];
 }

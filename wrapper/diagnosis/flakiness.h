@@ -8,6 +8,11 @@ enum culprit {
     CULPRIT_MACHINE,
     CULPRIT_MEMORY,
     CULPRIT_COMPILER,
+    CULPRIT_ORDER,
+    CULPRIT_SHARED_OUTPUT,
+    CULPRIT_DISK,
+    CULPRIT_TOOLKIT,
+    CULPRIT_ENVIRONMENT,
     CULPRIT_UNCLEAR,
 };
 
@@ -18,6 +23,8 @@ struct flakiness {
     const char *next_step;
     int64_t crashes;
     int64_t jobs; /* a -j that would fit in memory, or 0 */
+    struct words
+        units; /* those that both failed and passed, for a verdict that is about no crash */
 };
 
 struct flakinesses LIST(struct flakiness);

@@ -22,6 +22,7 @@ static void verdict_to_json(struct text *json, const struct flakiness *verdict)
     json_string(json, "evidence", verdict->evidence);
     json_string(json, "next_step", verdict->next_step);
     json_number(json, "crashes", verdict->crashes);
+    json_words(json, "units", &verdict->units);
     if (verdict->jobs)
         json_number(json, "jobs", verdict->jobs);
     json_end_object(json);

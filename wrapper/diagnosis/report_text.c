@@ -34,7 +34,9 @@ static void print_verdicts(const struct report *report, bool all)
 {
     if (!report->verdicts.count) {
         print("\n");
-        print_tinted(TINT_GOOD, "Not flaky: no compiler crashed.");
+        print_tinted(
+            TINT_GOOD,
+            "Not flaky: no compiler crashed, and no unit both failed and passed unchanged.");
         print("%s\n", report->summary.tally.outcomes[OUTCOME_FAILED]
                           ? " The failures are ordinary errors; `nvcc-safe log --outcome failed` "
                             "lists them."

@@ -157,6 +157,9 @@ void secrets_mask(struct record *record)
         mask_assignment(&flag->old, &pieces);
         mask_words(&flag->with, &pieces);
     }
+    /* A short secret could be found again from the hash of its command. */
+    if (pieces.count)
+        record->inputs = (struct call_inputs){0};
     mask_message(&record->error, &pieces);
     mask_changes(&record->changes, &pieces);
     mask_changes(&record->warnings, &pieces);
