@@ -131,6 +131,14 @@ void announce_drop_repeats(struct context *context, const char *build, struct ou
     output_replace(output, held, text_string(&kept));
 }
 
+void announce_no_gpu(struct context *context, const char *build)
+{
+    const struct rule *rule =
+        build && !context->settings.quiet ? rules_enabled(&context->rules, "no-gpu") : NULL;
+    if (rule && !build_hides_errors() && is_first_in_build(context, build, rule->name))
+        say("%s; %s [%s]", rule->reason, rule->fix, rule->name);
+}
+
 void announce_error(const char *rule, const char *cause, const char *fix)
 {
     say_error("%s [%s]", cause, rule);

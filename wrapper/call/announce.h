@@ -18,6 +18,9 @@ void announce_changes(struct context *context, const char *build, const struct c
 void announce_warning(struct context *context, const char *build, const struct change *warning);
 /* Applies the same limit to the warnings that our stages wrote into the compiler's held output. */
 void announce_drop_repeats(struct context *context, const char *build, struct output *output);
+/* The note that nothing says which GPUs the result is for. A call outside a build prints none. */
+void announce_no_gpu(struct context *context, const char *build);
+
 /* An error line with the cause, and then a line with the fix, unless that is NULL. */
 void announce_error(const char *rule, const char *cause, const char *fix);
 /* Problems with our own files and with the user's settings and patterns, once per build. */

@@ -53,6 +53,7 @@ struct job {
     const char *first_error; /* of the first attempt that failed */
     bool has_succeeded;      /* an attempt has succeeded, and no later failure has been retried */
     bool strictly_refused;
+    bool refused_by_werror;
     bool runs_once; /* its input cannot be read again */
 };
 
@@ -63,6 +64,8 @@ static void run_plan(struct job *job)
     outputs_discard(&job->attempt.outputs);
     job->attempt = job->runs_once ? job->kind->run(&job->call, &job->plan, job->input)
                                   : language_run(job->kind, &job->call, &job->plan, job->input);
+    if (job->plan.launcher && !job->attempt.journal.driver_pid)
+        job->attempt.journal.findings = findings_replayed(&job->attempt.output);
     if (!job->first_error && job->attempt.verdict.kind == VERDICT_ORDINARY)
         job->first_error = job->attempt.verdict.message;
     job->has_succeeded |= job->attempt.verdict.kind == VERDICT_SUCCESS;
@@ -245,6 +248,13 @@ static void explain_failure(const struct job *job)
     explain_repairs_not_made(job);
 }
 
+static bool lacks_gpu_and_targets(const struct job *job)
+{
+    return job->plan.unit.has_device_source && job->plan.unit.mode >= MODE_COMPILE &&
+           !job->plan.wanted.count && process_succeeded(&job->attempt.end) &&
+           str_equal(job->call.context.settings.sources[SETTING_TARGETS].origin, "default");
+}
+
 static void print_results(struct job *job)
 {
     struct context *context = &job->call.context;
@@ -252,6 +262,8 @@ static void print_results(struct job *job)
     if (!record->probe) {
         announce_troubles(context, record->build);
         announce_changes(context, record->build, &record->changes);
+        if (lacks_gpu_and_targets(job))
+            announce_no_gpu(context, record->build);
         announce_drop_repeats(context, record->build, &job->attempt.output);
     }
     output_release(&job->attempt.output);
@@ -269,6 +281,8 @@ static void print_results(struct job *job)
         announce_warning(context, record->build, &record->warnings.at[i]);
     if (job->strictly_refused)
         say_error("%s cannot be built for every wanted GPU, and `strict` is on", record->unit);
+    else if (job->refused_by_werror)
+        say_error("%s", record->error);
     else if (job->attempt.verdict.kind != VERDICT_SUCCESS)
         explain_failure(job);
 }
@@ -337,6 +351,39 @@ static bool linker_failed(const struct output *output)
     return false;
 }
 
+/* The first warning about the project. Trouble with the machine or a cache fails no build. */
+static const struct change *first_warning(const struct job *job)
+{
+    struct job trial = {.call = job->call, .plan = job->plan, .attempt = job->attempt};
+    trial.plan.warnings = (struct changes)LIST_COPY(&job->plan.warnings);
+    trial.attempt.verdict.kind = VERDICT_SUCCESS;
+    gather_findings(&trial);
+    LIST_EACH (const struct change, warning, &trial.record.warnings) {
+        const struct rule *rule = rules_find(&job->call.context.rules, warning->rule);
+        if (!str_equal(warning->rule, "launcher-failed") && !(rule && rule_is_verdict(rule)))
+            return warning;
+    }
+    return NULL;
+}
+
+/* If the call has failed anyway, the next build must not find some of its objects finished. */
+static const struct change *apply_werror(struct job *job)
+{
+    const struct change *warning =
+        job->call.context.settings.werror && !job->plan.unit.probe ? first_warning(job) : NULL;
+    if (warning && !process_succeeded(&job->attempt.end))
+        outputs_discard(&job->attempt.outputs);
+    job->refused_by_werror = warning && process_succeeded(&job->attempt.end);
+    return job->refused_by_werror ? warning : NULL;
+}
+
+static void fail_for_warning(struct job *job, const struct change *warning)
+{
+    job->record.error = str_format(ERROR_OF_WERROR "%s [%s]", warning->detail, warning->rule);
+    job->record.status = job->attempt.end.status = 1;
+    job->record.outcome = OUTCOME_FAILED;
+}
+
 /* From here on there is no further attempt. */
 static void settle_outputs(struct job *job)
 {
@@ -345,7 +392,7 @@ static void settle_outputs(struct job *job)
     /* Of several sources, those that had no error are finished. */
     const bool finished =
         process_succeeded(&attempt->end) || (has_errors && attempt->outputs.count > 1);
-    if (!finished || job->strictly_refused || process_interrupted()) {
+    if (!finished || job->strictly_refused || job->refused_by_werror || process_interrupted()) {
         outputs_discard(&attempt->outputs);
         if (has_errors && job->plan.unit.mode == MODE_LINK && linker_failed(&attempt->output))
             outputs_remove_earlier(&attempt->outputs);
@@ -436,6 +483,7 @@ _Noreturn void compile(const struct compiler_kind *kind, const struct invocation
         job.attempt.end = (struct process_end){.status = 1};
         job.attempt.verdict = (struct verdict){VERDICT_ORDINARY, "a wanted GPU cannot be covered"};
     }
+    const struct change *fatal_warning = apply_werror(&job);
     settle_outputs(&job);
     if (process_succeeded(&job.attempt.end)) {
         remembered_keep(&memory, &job.call, &job.plan, &job.attempt.journal);
@@ -450,6 +498,8 @@ _Noreturn void compile(const struct compiler_kind *kind, const struct invocation
         fail_if_undelivered(&job);
     } else {
         complete_record(&job, system_clock_us() - started);
+        if (fatal_warning)
+            fail_for_warning(&job, fatal_warning);
         if (!process_interrupted())
             print_results(&job);
         fail_if_undelivered(&job);

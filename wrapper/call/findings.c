@@ -1,8 +1,11 @@
 #include "wrapper/call/findings.h"
 
+#include "rules/sources.h"
 #include "wrapper/base/file.h"
 #include "wrapper/call/attempt.h"
 #include "wrapper/edit/edit.h"
+
+#include <string.h>
 
 void findings_record(const struct findings *findings, const struct rules *rules,
                      struct changes *changes, struct changes *warnings)
@@ -21,6 +24,35 @@ void findings_record(const struct findings *findings, const struct rules *rules,
                                     finding->place.file.size ? place_file(finding->place) : NULL,
                                     finding->place.line});
     }
+}
+
+/* The inverse of finding_describe(). */
+static struct finding warning_from(const char *rule, const char *described)
+{
+    const char *colon = strstr(described, ": ");
+    const char *where = colon ? str_slice(described, (size_t)(colon - described)) : "";
+    struct source_place place = source_place_of(str_format("%s: ", where));
+    if (!place.path && file_exists(where))
+        place.path = where;
+    if (!colon || !place.path)
+        return (struct finding){FINDING_WARNING, rule, .words = described};
+    return (struct finding){
+        FINDING_WARNING, rule, {slice_of(place.path), (unsigned)place.line}, colon + strlen(": ")};
+}
+
+struct findings findings_replayed(const struct output *output)
+{
+    struct findings findings = {0};
+    struct output_reader reader = {.output = output};
+    for (const char *line; (line = output_next_line(&reader));) {
+        const char *message = str_after(line, "nvcc-safe: warning: ");
+        const char *bracket = message ? strrchr(message, '[') : NULL;
+        if (!bracket || bracket == message || !str_ends(message, "]"))
+            continue;
+        LIST_PUSH(&findings, warning_from(str_slice(bracket + 1, strlen(bracket) - strlen("[]")),
+                                          str_slice(message, (size_t)(bracket - 1 - message))));
+    }
+    return findings;
 }
 
 bool findings_of_trial(const struct call *call, const struct plan *plan, struct findings *findings)

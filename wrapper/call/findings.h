@@ -9,6 +9,9 @@
 void findings_record(const struct findings *findings, const struct rules *rules,
                      struct changes *changes, struct changes *warnings);
 
+/* After a compiler cache's hit no stage has run, and their warnings are only in its output. */
+struct findings findings_replayed(const struct output *output);
+
 /*
  * Compiles a plan's one CUDA source into the temporary folder, and prints nothing.
  * Returns false if there is no such source, or if it does not compile as it is.

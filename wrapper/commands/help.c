@@ -5,6 +5,7 @@ static const char *const setting_summaries[SETTING_COUNT] = {
     [SETTING_NVCC] = "the real compiler (default: found on PATH)",
     [SETTING_TARGETS] = "GPUs to run on: local, none, all-major, or a list such as 86,90",
     [SETTING_STRICT] = "fail when no code can be built for a wanted GPU",
+    [SETTING_WERROR] = "fail a compile that gets a warning from one of our rules",
     [SETTING_RETRIES] = "number of retries after a crash",
     [SETTING_WORKAROUND] = "after a repeatable crash, try less optimisation",
     [SETTING_WAIT] = "seconds to wait for other compiles when memory has run out",

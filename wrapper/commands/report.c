@@ -1,23 +1,12 @@
 #include "wrapper/diagnosis/report.h"
 #include "wrapper/base/file.h"
 #include "wrapper/base/say.h"
+#include "wrapper/base/system.h"
+#include "wrapper/commands/save.h"
 #include "wrapper/commands/selection.h"
 #include "wrapper/config/install.h"
 #include "wrapper/diagnosis/flaky_units.h"
-
-/* Not by file_write(): the page is for sharing, and the name may be /dev/stdout. */
-static bool save(const char *path, const char *content)
-{
-    FILE *stream = str_equal(path, "-") ? stdout : file_open(path, "wb");
-    bool written = stream && fputs(content, stream) >= 0;
-    if (stream && stream != stdout)
-        written = fclose(stream) == 0 && written;
-    if (!written)
-        say_error("cannot write %s: %s", path, file_error());
-    else if (stream != stdout)
-        say("wrote %s", path);
-    return written;
-}
+#include "wrapper/diagnosis/sarif.h"
 
 static bool save_page(const char *path, const struct report *report)
 {
@@ -33,6 +22,7 @@ static enum exit_status run(const struct request *request)
 {
     const char *html = request_value(request, "--html");
     const char *trace = request_value(request, "--trace");
+    const char *sarif = request_value(request, "--sarif");
     struct context context;
     struct log_filter filter;
     if (!selection_read(request, &filter) || !subcommand_context(&context))
@@ -46,24 +36,28 @@ static enum exit_status run(const struct request *request)
     if (!flaky_units_judge(&report.verdicts, &report.summary, cache, &filter))
         return subcommand_log_trouble(cache);
 
-    if ((html && !save_page(html, &report)) ||
+    const char *results = sarif ? sarif_of_log(cache, &filter, system_cwd()) : "";
+    if (!results)
+        return subcommand_log_trouble(cache);
+    if ((sarif && !save(sarif, results)) || (html && !save_page(html, &report)) ||
         (trace && !save(trace, timelines_to_trace(&report.timelines))))
         return EXIT_UNUSABLE;
     if (request->json)
         print_json(report_to_json(&report));
-    else if (!html && !trace)
+    else if (!html && !trace && !sarif)
         report_print(&report, request_value(request, "--all") != NULL);
     return EXIT_FINE;
 }
 
 const struct subcommand report_command = {
     .name = "report",
-    .synopsis = "[--json] [--html FILE] [--trace FILE] [--all] [FILTER...]",
+    .synopsis = "[--json] [--html FILE] [--trace FILE] [--sarif FILE] [--all] [FILTER...]",
     .summary = "Show why builds are flaky or slow, and the permanent fix for each repair",
     .details = "  --html FILE       write one self-contained page, with a timeline of each build\n"
                "  --trace FILE      write the latest builds' stages for ui.perfetto.dev\n"
+               "  --sarif FILE      write the warnings and refusals, with their places, as SARIF\n"
                "  --all             print every list in full\n" SELECTION_HELP,
     .switches = "--json --all --here",
-    .options = "--html --trace --since --build",
+    .options = "--html --trace --sarif --since --build",
     .run = run,
 };

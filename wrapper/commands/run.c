@@ -5,8 +5,10 @@
 #include "wrapper/base/system.h"
 #include "wrapper/call/inputs.h"
 #include "wrapper/commands/commands.h"
+#include "wrapper/commands/save.h"
 #include "wrapper/config/install.h"
 #include "wrapper/diagnosis/run_summary.h"
+#include "wrapper/diagnosis/run_summary_json.h"
 #include "wrapper/intercept/intercepted.h"
 #include "wrapper/intercept/preload/redirect.h"
 #include "wrapper/intercept/run_rules.h"
@@ -104,6 +106,17 @@ static struct words environment_for(struct context *context, const char *build)
     return environment;
 }
 
+/* The exit status stays the command's, even if the file cannot be written. */
+static void save_summary(const char *path, struct context *context, const char *build, int status)
+{
+    struct cache *cache = context_open_cache(context, CACHE_FOR_USER);
+    const char *json = summary_to_json(cache, build, status);
+    if (json)
+        (void)save(path, json);
+    else
+        (void)subcommand_log_trouble(cache);
+}
+
 static enum exit_status run(const struct request *request)
 {
     struct context context;
@@ -122,6 +135,8 @@ static enum exit_status run(const struct request *request)
     }
 
     const struct process_end end = foreground_run(&process, FOREGROUND_SHOWN).end;
+    if (request_value(request, "--summary"))
+        save_summary(request_value(request, "--summary"), &context, build, end.status);
     if (end.ending != ENDED_NOT_STARTED && end.ending != ENDED_STOPPED && !context.settings.quiet &&
         !context.settings.disable) {
         summary_print(&context, build, !process_succeeded(&end));
@@ -134,12 +149,14 @@ static enum exit_status run(const struct request *request)
 
 const struct subcommand run_command = {
     .name = "run",
-    .synopsis = "-- COMMAND [ARGS]",
+    .synopsis = "[--summary FILE] -- COMMAND [ARGS]",
     .summary = "Run a whole build with every nvcc call going through nvcc-safe",
     .details =
+        "  --summary FILE    also write the summary as JSON\n\n"
         "It catches nvcc under any path, even in a toolkit that is not installed. Only `run` also\n"
         "repairs the .c and .cpp files that gcc or clang compiles. The exit status is the "
         "command's.\n",
+    .options = "--summary",
     .least_operands = 1,
     .most_operands = ANY_NUMBER,
     .takes_command = true,

@@ -15,6 +15,7 @@ static const struct {
     [SETTING_NVCC] = {"nvcc", "NVCC_SAFE_NVCC", ""},
     [SETTING_TARGETS] = {"targets", "NVCC_SAFE_TARGETS", "local"},
     [SETTING_STRICT] = {"strict", "NVCC_SAFE_STRICT", "off"},
+    [SETTING_WERROR] = {"werror", "NVCC_SAFE_WERROR", "off"},
     [SETTING_RETRIES] = {"retries", "NVCC_SAFE_RETRIES", "3"},
     [SETTING_WORKAROUND] = {"workaround", "NVCC_SAFE_WORKAROUND", "off"},
     [SETTING_WAIT] = {"wait", "NVCC_SAFE_WAIT", "600"},
@@ -156,6 +157,8 @@ static const char *read_value(struct settings *settings, enum setting_key key, c
         return read_targets(&settings->targets, lower);
     case SETTING_STRICT:
         return read_switch(&settings->strict, lower);
+    case SETTING_WERROR:
+        return read_switch(&settings->werror, lower);
     case SETTING_RETRIES:
         return read_count(&settings->retries, lower, 100);
     case SETTING_WORKAROUND:

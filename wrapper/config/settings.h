@@ -8,6 +8,7 @@ enum setting_key {
     SETTING_NVCC,
     SETTING_TARGETS,
     SETTING_STRICT,
+    SETTING_WERROR,
     SETTING_RETRIES,
     SETTING_WORKAROUND,
     SETTING_WAIT,
@@ -45,6 +46,7 @@ struct settings {
     const char *nvcc; /* NULL to look for it */
     struct wanted_setting targets;
     bool strict;
+    bool werror;
     int retries;
     bool workaround;
     int wait_seconds;

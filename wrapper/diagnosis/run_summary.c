@@ -6,8 +6,8 @@
 #include "wrapper/base/say.h"
 #include "wrapper/base/system.h"
 #include "wrapper/diagnosis/error_place.h"
+#include "wrapper/diagnosis/failed_call.h"
 #include "wrapper/diagnosis/unwanted_time.h"
-#include "wrapper/edit/edit.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -66,15 +66,6 @@ static void list(struct listing *listing, const struct record *record, const cha
                    "%s (call %" PRId64 "): %s", record->unit, record->id, what);
 }
 
-/* Warnings about kernels are logged for a failed call too, but they do not explain its errors. */
-static bool is_about_kernels(const struct change *warning)
-{
-    for (size_t i = 0; i < edit_table.count; i++)
-        if (str_equal(edit_table.at[i].rule, warning->rule))
-            return edit_table.at[i].occasion != EDIT_ONCE_FIRED;
-    return false;
-}
-
 static bool rule_matches_line(const struct rule *rule, const char *line)
 {
     const struct patterns wordings = subject_wordings();
@@ -101,14 +92,15 @@ static struct advice advice_of(const struct record *record)
     struct advice advice = {.call = record->id};
     (void)snprintf(advice.error, sizeof advice.error, "%s", record->error ? record->error : "");
     LIST_EACH (const struct change, warning, &record->warnings) {
-        if (!warning->fix || is_about_kernels(warning))
+        if (!warning->fix || warning_is_about_kernels(warning))
             continue;
         (void)snprintf(advice.rule, sizeof advice.rule, "%s", warning->rule);
         (void)snprintf(advice.cause, sizeof advice.cause, "%s", warning->reason);
         (void)snprintf(advice.fix, sizeof advice.fix, "%s", warning->fix);
         return advice;
     }
-    advice.unexplained = record->outcome == OUTCOME_FAILED && record->error;
+    advice.unexplained =
+        record->outcome == OUTCOME_FAILED && record->error && !call_failed_by_werror(record);
     advice.place = advice.unexplained ? error_place(record) : NULL;
     return advice;
 }
@@ -138,9 +130,7 @@ static void visit(const char *json, void *context)
 {
     struct summary *summary = context;
     const struct record record = log_parse(summary->context->cache, json);
-    /* Builds ask for the GPU with such a program, and go on if it finds none. */
-    const bool failed =
-        record.status != 0 && !(record.error && str_starts(record.error, ERROR_OF_PROGRAM));
+    const bool failed = call_has_failed(&record);
     const struct advice advice = failed ? advice_of(&record) : (struct advice){0};
     if (record.probe && *advice.rule)
         summary->probe_advice = advice;
