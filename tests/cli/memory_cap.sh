@@ -32,7 +32,7 @@ test_a_build_that_runs_out_of_memory_finishes() {
     printf 'all: 1.o 2.o 3.o 4.o 5.o 6.o 7.o 8.o\n%%.o:\n\t$(NVCC) -arch=sm_80 -c k.cu -o $@\n' >Makefile
     refused capped make -r -B -j8 NVCC="$NVCC"
     expect_err 'Killed|signal 9'
-    ok capped make -r -B -j8 NVCC=nvcc-safe
+    NVCC_SAFE_SKIP=memory-wait ok capped make -r -B -j8 NVCC=nvcc-safe
     expect_err 'ran out of memory .*run alone'
     expect_equal "$(echo ./*.o)" "$(echo ./{1..8}.o)"
 }

@@ -30,6 +30,12 @@ struct process {
     /* Called about once a second when it has run for that long, except on Windows. 0 for never. */
     int patience_ms;
     void (*when_overdue)(const void *context);
+    /*
+     * Called after `watch_ms` unless that is 0, and then after as many milliseconds as it returns.
+     * If it returns 0, the child is stopped. Not on Windows.
+     */
+    int watch_ms;
+    int (*watch)(const void *context);
     const void *context;
 };
 

@@ -16,6 +16,7 @@
 #include "wrapper/call/piped_input.h"
 #include "wrapper/call/places.h"
 #include "wrapper/call/remembered_repairs.h"
+#include "wrapper/call/stage_memory.h"
 #include "wrapper/config/install.h"
 #include "wrapper/crash/recovery.h"
 #include "wrapper/plan/age.h"
@@ -465,6 +466,7 @@ _Noreturn void compile(const struct compiler_kind *kind, const struct invocation
     hold_input(&job);
 
     const bool looked_ahead = !job.runs_once && look_ahead(&job.call, &job.plan, &memory);
+    const struct memory_needs needs = stage_memory_hand_down(&job.call, &job.plan);
     run_until_settled(&job);
     /*
      * The user must see the errors that the compiler itself gives, so a failure is repeated without
@@ -488,6 +490,7 @@ _Noreturn void compile(const struct compiler_kind *kind, const struct invocation
     if (process_succeeded(&job.attempt.end)) {
         remembered_keep(&memory, &job.call, &job.plan, &job.attempt.journal);
         look_ahead_inform_build(&job.call);
+        stage_memory_keep(&job.call, &job.plan, &needs, &job.record.stages);
     }
     if (job.attempt.verdict.kind == VERDICT_ORDINARY && !job.plan.refusals.count)
         job.advice = advice_for(&job.call, &job.plan, &job.attempt.output);

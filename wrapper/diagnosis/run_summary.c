@@ -150,7 +150,7 @@ static void visit(const char *json, void *context)
             summary->old =
                 summary->old ||
                 !str_among(change->rule, "cover-gpu ensure-ptx thrust-names prune threads "
-                                         "launcher-bypass launcher-failed cache-moved");
+                                         "launcher-bypass launcher-failed cache-moved memory-wait");
         }
     }
     if (record.crashes.count)

@@ -10,6 +10,7 @@
 #include "wrapper/base/system.h"
 #include "wrapper/shim/guarding.h"
 #include "wrapper/shim/journal.h"
+#include "wrapper/shim/memory_turn.h"
 #include "wrapper/shim/stage_edits.h"
 #include "wrapper/shim/stage_run.h"
 
@@ -36,6 +37,7 @@ static struct process_end run_users_program(const struct shim_options *options,
                                             const struct words *argv)
 {
     journal_users_program(options->journal);
+    system_set_env(MEMORY_NEEDS_VARIABLE, NULL);
     return process_replace(&(struct process){.argv = *argv, .environment = shim_options_unset()});
 }
 

@@ -5,6 +5,7 @@
 #include "wrapper/binary/cut_short.h"
 #include "wrapper/shim/host_steps.h"
 #include "wrapper/shim/journal.h"
+#include "wrapper/shim/memory_turn.h"
 
 #include <string.h>
 
@@ -12,6 +13,8 @@ struct watch {
     const char *journal;
     struct stage stage;
     bool *reported;
+    struct memory_turn *turn;
+    const struct output *output;
 };
 
 static void note_overdue(const void *context)
@@ -20,6 +23,42 @@ static void note_overdue(const void *context)
     if (!*watch->reported)
         journal_overdue(watch->journal, watch->stage);
     *watch->reported = true;
+}
+
+static int watch_memory(const void *context)
+{
+    const struct watch *watch = context;
+    /* What the user has seen must not be printed a second time. */
+    watch->turn->can_restart &= !watch->output->released;
+    return memory_turn_watch(watch->turn);
+}
+
+/* The span is that of the last start, without any wait. */
+static struct process_end run_in_turn(const struct shim_options *options, struct process process,
+                                      enum gate_company company, struct span *span,
+                                      struct output *output)
+{
+    struct memory_turn *turn = ((const struct watch *)process.context)->turn;
+    struct process_end end;
+    do {
+        if (turn->evicted)
+            output_discard(output);
+        memory_turn_wait(turn, company == GATE_ALONE ? 0 : options->wait_seconds);
+        process.watch_ms = turn->pause_ms;
+        (void)gate_enter(company, options->wait_seconds);
+        span->start_us = system_time_us();
+        const int64_t started = system_clock_us();
+        end = host_steps_run(options, &process, output);
+        gate_leave();
+        span->duration_us = system_clock_us() - started;
+    } while (turn->evicted && !process_interrupted());
+    memory_turn_end(turn, &end);
+    if (turn->held_back)
+        journal_finding(
+            options->journal,
+            &(struct finding){FINDING_CHANGE, RULE_MEMORY_WAIT,
+                              .words = "held a stage back until there was memory for it"});
+    return end;
 }
 
 /* ptxas, fatbinary and nvlink do not check their writes, and leave a part of the file or an empty
@@ -37,22 +76,22 @@ static bool lost_output(enum stage_kind kind, const char *path)
 struct process_end stage_run(const struct shim_options *options, const struct words *argv,
                              enum gate_company company, struct output *output)
 {
-    const struct watch watch = {options->journal, stage_identify(argv), &(bool){false}};
+    const struct stage stage = stage_identify(argv);
+    struct memory_turn turn = memory_turn_of(argv, stage);
+    const struct watch watch = {options->journal, stage, &(bool){false}, &turn, output};
+    struct words environment = shim_options_unset();
+    words_add(&environment, MEMORY_NEEDS_VARIABLE);
     const struct process process = {.argv = *argv,
-                                    .environment = shim_options_unset(),
+                                    .environment = environment,
                                     .streams = STREAMS_HELD,
                                     .timeout_ms = options->timeout_seconds * 1000,
                                     .patience_ms =
                                         shim_options_patience_ms(options->timeout_seconds),
                                     .when_overdue = note_overdue,
+                                    .watch = watch_memory,
                                     .context = &watch};
-    (void)gate_enter(company, options->wait_seconds);
-    struct span span = {.stage = watch.stage, .start_us = system_time_us()};
-    const int64_t started = system_clock_us();
-    struct process_end end = host_steps_run(options, &process, output);
-    gate_leave();
-
-    span.duration_us = system_clock_us() - started;
+    struct span span = {.stage = stage};
+    struct process_end end = run_in_turn(options, process, company, &span, output);
     if (end.ending == ENDED_STOPPED && process.timeout_ms &&
         span.duration_us / 1000 >= process.timeout_ms && !process_interrupted()) {
         const char *line = str_format("\n" HUNG_MESSAGE "\n", options->timeout_seconds);

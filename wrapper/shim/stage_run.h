@@ -17,7 +17,7 @@
 enum { HUNG_STATUS = 124 };
 #define HUNG_MESSAGE "nvcc-safe: the stage hung, and was ended after %d s"
 
-/* Passes the gate, runs the stage with its output held, and notes the span in the journal. */
+/* Waits for memory and the gate, runs the stage with its output held, and notes the span. */
 struct process_end stage_run(const struct shim_options *options, const struct words *argv,
                              enum gate_company company, struct output *output);
 

@@ -1,5 +1,6 @@
 #include "wrapper/base/gate.h"
 
+#include "wrapper/base/board.h"
 #include "wrapper/base/process.h"
 #include "wrapper/base/system.h"
 
@@ -20,10 +21,11 @@ static int gate = -1;
  * In /tmp and not TMPDIR, which differs between builds. One per user, so that nobody can hold up
  * another user's build.
  */
-static int open_gate(void)
+static int open_gate(const char *suffix)
 {
     const char *named = system_env("NVCC_SAFE_GATE");
-    const int fd = open(named ? named : str_format("/tmp/.nvcc-safe-%u.gate", (unsigned)geteuid()),
+    const char *path = named ? named : str_format("/tmp/.nvcc-safe-%u.gate", (unsigned)geteuid());
+    const int fd = open(str_format("%s%s", path, suffix),
                         O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
     struct stat status;
     if (fd < 0 || (fstat(fd, &status) == 0 && status.st_uid == geteuid()))
@@ -48,7 +50,7 @@ static bool lock(enum place place, short type, int64_t deadline)
 bool gate_enter(enum gate_company company, int patience_seconds)
 {
     gate_leave();
-    gate = open_gate();
+    gate = open_gate("");
     if (gate < 0)
         return false;
     const int64_t deadline = system_clock_us() + (int64_t)patience_seconds * 1000000;
@@ -64,4 +66,39 @@ void gate_leave(void)
     if (gate >= 0)
         (void)close(gate);
     gate = -1;
+}
+
+static int board = -1;
+
+static bool lock_board(short type)
+{
+    struct flock all = {.l_type = type, .l_whence = SEEK_SET};
+    return fcntl(board, F_SETLK, &all) == 0;
+}
+
+bool board_take(struct text *content)
+{
+    /* A process that is suspended while it has the lock must not stop the others. */
+    enum { MOST_TRIES = 250, SIZE_LIMIT = 1 << 20 };
+    if (board < 0 && (board = open_gate(".memory")) < 0)
+        return false;
+    for (int tries = 1; !lock_board(F_WRLCK); tries++) {
+        if ((errno != EAGAIN && errno != EACCES) || tries == MOST_TRIES)
+            return false;
+        system_sleep_ms(1);
+    }
+    char buffer[1 << 12];
+    ssize_t size = sizeof buffer;
+    for (off_t at = 0; size == sizeof buffer && at < SIZE_LIMIT; at += size)
+        if ((size = pread(board, buffer, sizeof buffer, at)) > 0)
+            text_add_bytes(content, buffer, (size_t)size);
+    return true;
+}
+
+void board_put_back(const void *data, size_t size)
+{
+    const bool written = pwrite(board, data, size, 0) == (ssize_t)size;
+    if (!written || lseek(board, 0, SEEK_END) > (off_t)size)
+        (void)!ftruncate(board, written ? (off_t)size : 0);
+    (void)lock_board(F_UNLCK);
 }

@@ -1,6 +1,7 @@
 #include "wrapper/base/jobs.h"
 
 #include "wrapper/base/file.h"
+#include "wrapper/base/machine.h"
 #include "wrapper/base/posix/proc.h"
 #include "wrapper/base/process.h"
 #include "wrapper/base/system.h"
@@ -57,15 +58,6 @@ static int usable_cores(void)
     return quota && period && quota / period < (uint64_t)cores ? (int)(quota / period) : cores;
 }
 
-static uint64_t free_memory(void)
-{
-    const uint64_t machine = number_in("/proc/meminfo", "MemAvailable:") << 10;
-    const uint64_t limit = number_in("/sys/fs/cgroup/memory.max", "");
-    const uint64_t used = number_in("/sys/fs/cgroup/memory.stat", "anon ");
-    const uint64_t container = limit > used ? limit - used : 0;
-    return limit && container < machine ? container : machine;
-}
-
 static int idle_cores(int cores)
 {
     /* Takes the lowest of a few samples, so that a short-lived process does not count. */
@@ -88,7 +80,9 @@ struct job_room job_room(void)
         if (str_starts(*flag, "--jobserver-auth=") || str_starts(*flag, "--jobserver-fds="))
             named = strchr(*flag, '=') + 1;
 
-    struct job_room room = {.cores = usable_cores(), .free_memory = free_memory()};
+    const int64_t free_kb = machine_free_memory().free_kb;
+    struct job_room room = {.cores = usable_cores(),
+                            .free_memory = free_kb > 0 ? (uint64_t)free_kb << 10 : 0};
     const char *fifo = named ? str_after(named, "fifo:") : NULL;
     if (named)
         room.server = fifo ? (is_pipe(fifo) ? fifo : NULL) : find_pipe(named);

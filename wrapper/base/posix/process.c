@@ -208,6 +208,15 @@ static pid_t spawn(const struct process *process, const struct channels *channel
     return -1;
 }
 
+static struct timespec pause_before(const struct process *process, int64_t next_watch)
+{
+    int64_t pause_us = process->timeout_ms ? 100000 : 1100000;
+    const int64_t left_us = next_watch - system_clock_us();
+    if (process->watch_ms && left_us < pause_us)
+        pause_us = left_us > 0 ? left_us : 0;
+    return (struct timespec){.tv_sec = pause_us / 1000000, .tv_nsec = pause_us % 1000000 * 1000};
+}
+
 /* The child's end, not the end of its streams, is what counts: a daemon may keep those open. */
 static struct process_end await(pid_t child, const struct process *process,
                                 struct channels *channels, struct output *output,
@@ -215,7 +224,7 @@ static struct process_end await(pid_t child, const struct process *process,
 {
     const int64_t deadline = system_clock_us() + (int64_t)process->timeout_ms * 1000;
     int64_t overdue = system_clock_us() + (int64_t)process->patience_ms * 1000;
-    const struct timespec tick = {.tv_sec = !process->timeout_ms, .tv_nsec = 100000000};
+    int64_t next_watch = system_clock_us() + (int64_t)process->watch_ms * 1000;
     sigset_t waiting = *mask;
     (void)sigdelset(&waiting, SIGCHLD);
     struct rusage usage = {0};
@@ -223,6 +232,11 @@ static struct process_end await(pid_t child, const struct process *process,
     bool late = false;
     while (wait4(child, &status, WNOHANG, &usage) == 0) {
         late = process->timeout_ms && system_clock_us() > deadline;
+        if (process->watch_ms && !late && system_clock_us() >= next_watch) {
+            const int pause_ms = process->watch(process->context);
+            next_watch = system_clock_us() + (int64_t)pause_ms * 1000;
+            late = !pause_ms;
+        }
         if (interrupted_by || late) {
             proc_end_descendants();
             (void)kill(child, SIGKILL);
@@ -231,8 +245,9 @@ static struct process_end await(pid_t child, const struct process *process,
         }
         struct pollfd ends[STREAM_COUNT] = {{channels->ours[STREAM_OUT], POLLIN, 0},
                                             {channels->ours[STREAM_ERR], POLLIN, 0}};
-        (void)ppoll(ends, STREAM_COUNT, process->timeout_ms || process->patience_ms ? &tick : NULL,
-                    &waiting);
+        const struct timespec tick = pause_before(process, next_watch);
+        const bool ticks = process->timeout_ms || process->patience_ms || process->watch_ms;
+        (void)ppoll(ends, STREAM_COUNT, ticks ? &tick : NULL, &waiting);
         (void)channels_pump(channels, process, output);
         if (process->patience_ms && system_clock_us() > overdue) {
             process->when_overdue(process->context);

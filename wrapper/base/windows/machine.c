@@ -16,6 +16,26 @@ int64_t machine_memory_kb(void)
     return (int64_t)(bytes / 1024);
 }
 
+struct free_memory machine_free_memory(void)
+{
+    MEMORYSTATUSEX status = {.dwLength = sizeof status};
+    if (!GlobalMemoryStatusEx(&status))
+        return (struct free_memory){0};
+    const int64_t total_kb = machine_memory_kb();
+    const int64_t free_kb = (int64_t)(status.ullAvailPhys / 1024);
+    return (struct free_memory){free_kb < total_kb ? free_kb : total_kb, total_kb};
+}
+
+uint64_t machine_memory_group(void)
+{
+    return 0;
+}
+
+int64_t machine_descendants_kb(void)
+{
+    return 0;
+}
+
 bool machine_volume(const char *folder, struct volume *volume)
 {
     ULARGE_INTEGER available;

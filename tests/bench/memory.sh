@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# A parallel build under a real memory limit that holds two of its compiles: bare nvcc at each -j,
+# and nvcc-safe at a -j that is far too high. UNITS and ROUNDS set the size.
+# shellcheck source=tests/bench/lib.sh
+. "$(dirname "$0")/lib.sh"
+# shellcheck source=tests/cli/memory_cap.sh
+. "$ROOT/tests/cli/memory_cap.sh"
+unset NVCC_SAFE_BUILD
+units=${UNITS:-6}
+
+cp "$ROOT/tests/bench/sort.cu" .
+ok nvcc-safe -arch=sm_80 -c sort.cu
+peak=$(($(last_call .peak_kb) / 1024))
+limit=$((peak * 5 / 2))
+(make_control_group $limit) || exit 0
+make_control_group $limit
+trap 'rmdir "$group"; rm -rf "$WORK"' EXIT
+# shellcheck disable=SC2016 # for make to expand
+printf 'all: %s\n%%.o:\n\t$(NVCC) -arch=sm_80 -c sort.cu -o $@\n' "$(seq -f %g.o -s ' ' "$units")" >Makefile
+
+kills() {
+    cat "$group"/memory.{oom_control,events} 2>/dev/null | sed -n 's/^oom_kill //p' || true
+}
+build() { capped make -r -B "-j$1" NVCC="$2"; }
+
+run build "$units" "$NVCC"
+lost="status $status"
+bare_kills=$(kills)
+
+bare_1() { build 1 "$NVCC"; }
+bare_2() { build 2 "$NVCC"; }
+before_first() { ok nvcc-safe clean && rm -f "$NVCC_SAFE_GATE.memory"; }
+first() { build "$units" nvcc-safe; }
+before_again() { rm -f "$NVCC_SAFE_GATE.memory"; }
+again() { first; }
+race "${ROUNDS:-1}" bare_1 bare_2 first again
+
+best=$(calculate %f "${median[bare_1]} < ${median[bare_2]} ? ${median[bare_1]} : ${median[bare_2]}")
+timed_row() {
+    row "$1" "$(calculate %.1f "${median[$2]} / 1000")" "$(calculate %.2f "${median[$2]} / $best")"
+}
+row "$units Thrust units of $peak MB each, in $limit MB" seconds 'to the best'
+row "bare nvcc, -j$units: $bare_kills killed" "$lost" ''
+timed_row "bare nvcc, -j1" bare_1
+timed_row "bare nvcc, -j2" bare_2
+timed_row "nvcc-safe, -j$units, with an empty log" first
+timed_row "nvcc-safe, -j$units, again" again
+row "Kills in all of the timed builds" "$(($(kills) - bare_kills))" ''
