@@ -12,7 +12,7 @@ WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pro
 PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. $(LIBRARY_CFLAGS)
 COMPILE = $(CC) $(PROJECT_FLAGS) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
-PLATFORM_SOURCES = $(addprefix wrapper/base/posix/,channel.c file.c foreground.c gate.c jobs.c machine.c proc.c process.c system.c)
+PLATFORM_SOURCES = $(addprefix wrapper/base/posix/,channel.c file.c foreground.c gate.c jobs.c lock.c machine.c proc.c process.c system.c)
 BASE_SOURCES = $(wildcard wrapper/base/*.c) $(PLATFORM_SOURCES)
 ENTRY_POINTS = wrapper/main.c wrapper/shim/shim_main.c
 PORTABLE_SOURCES = $(filter-out $(ENTRY_POINTS) wrapper/base/%,$(wildcard cache/*.c rules/*.c wrapper/*/*.c wrapper/edit/repairs/*.c))

@@ -64,6 +64,8 @@ struct rule {
     bool toolkit_only; /* every line that calls for it must be about one of the toolkit's files */
     enum_set imposes;  /* enum imposition */
 
+    struct version last_toolkit; /* no later one has what it refuses; zero if that is unknown */
+
     struct conditions conditions;
     const struct conditions *shared; /* its pack's, or NULL */
     enum_set stages;                 /* enum stage_kind */

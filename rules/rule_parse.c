@@ -163,6 +163,9 @@ static const char *read_entry(struct rule *rule, const struct ini_entry *entry)
         return read_action(rule, value);
     if (str_equal(key, "port"))
         return port_steps_read(&rule->porting, value);
+    if (str_equal(key, "last"))
+        return version_parse(value, &rule->last_toolkit) ? NULL
+                                                         : "expected a version, such as 11.8";
     if (str_equal(key, "stage"))
         return read_stages(rule, value);
     if (str_equal(key, "status"))
@@ -197,7 +200,8 @@ static const char *read_entry(struct rule *rule, const struct ini_entry *entry)
         return read_pattern(&rule->inputs, entry, PATTERN_WHOLE);
     const char *keys =
         "reason fix action " CONDITION_KEYS " unless argument flag input " EVIDENCE_KEYS
-        " row sign near detail within tentative dates imposes stage status port loaded " RUN_KEYS;
+        " row sign near detail within tentative dates imposes last stage status port "
+        "loaded " RUN_KEYS;
     return str_format("`%s` is not a key of a rule; the keys are %s", key,
                       str_replace(keys, " ", ", "));
 }
@@ -247,5 +251,8 @@ const char *rule_parse(struct rule *rule, const struct rule_file *file,
             return str_format("%s: %s", ini_place_name(entry->place), cause);
     if ((cause = check_whole(rule)))
         return str_format("%s: the rule `%s` %s", ini_place_name(rule->place), rule->name, cause);
+    if (rule->last_toolkit.major)
+        rule->reason = str_format("%s; no toolkit after CUDA %s has it", rule->reason,
+                                  version_name(rule->last_toolkit));
     return file->origin == RULES_USERS ? check_patterns(rule) : NULL;
 }

@@ -6,6 +6,8 @@
 . "$ROOT/tests/legacy/lib.sh"
 # shellcheck source=tests/systems/lib.sh
 . "$ROOT/tests/systems/lib.sh"
+# shellcheck source=tests/toolchain/lib.sh
+. "$ROOT/tests/toolchain/lib.sh"
 
 prepare_example() {
     need_cuda 13.0

@@ -1,5 +1,6 @@
 /* The reader of objects, archives and fat binaries, and the forecast drawn from what it finds. */
 #include "tests/fuzz/fuzz.h"
+#include "wrapper/binary/dynamic.h"
 #include "wrapper/binary/loading.h"
 #include "wrapper/binary/scheduling.h"
 #include "wrapper/diagnosis/race_proof.h"
@@ -35,6 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         gpus_add(&gpus, 90);
         schedulings_read(&functions, stream, size, &(struct arch_table){0}, &gpus,
                          (struct ptx_judge){.accepts = is_ordered});
+        (void)dynamic_needs_read(stream, size);
         (void)fclose(stream);
 
         const struct forecast forecast = loading_forecast(&inventory, &(struct arch_table){0},

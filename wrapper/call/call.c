@@ -15,9 +15,11 @@
 #include "wrapper/survey/flag_files.h"
 #include "wrapper/survey/link_inputs.h"
 #include "wrapper/survey/local_gpus.h"
+#include "wrapper/survey/other_toolkit_paths.h"
 #include "wrapper/survey/project_age.h"
 #include "wrapper/survey/retarget_probe.h"
 #include "wrapper/survey/source_signs.h"
+#include "wrapper/toolchain/toolkits.h"
 
 #include <string.h>
 
@@ -41,10 +43,10 @@ bool call_begin(struct call *call, const struct invocation *invocation, const ch
     helpers_limit(call->context.settings.timeout_seconds);
     /* We may be both the launcher and the compiler. */
     const char *named = invocation->compiler;
-    if (!named || str_equal(path_program(named), "nvcc-safe"))
-        named = call->context.settings.nvcc;
+    if (named && str_equal(path_program(named), "nvcc-safe"))
+        named = NULL;
     const struct compiler_search search = {named, invocation->compiler ? NULL : invocation->name};
-    return compiler_find(&call->compiler, &search, error);
+    return toolchain_find(&call->compiler, &call->context, search, error);
 }
 
 /* Only a regular file: reading a pipe would take its contents away from nvcc. */
@@ -119,6 +121,7 @@ bool call_prepare(struct call *call, const char **error)
         .missing_nvcc = call->invocation.missing,
         .surroundings = {system_cwd(), ccbin ? ccbin : platform.host_compiler},
         .toolkit = &call->toolkit,
+        .library_folder = call->toolkit.library_folder,
         .table = &context->table,
         .rules = &context->rules,
         .settings = &context->settings,
@@ -147,6 +150,7 @@ static void give_rules_the_call(struct call *call)
     if (!input->inquiry) {
         input->inquiry = inquiry_new(input->command, input->toolkit, input->driver == DRIVER_NVCC);
         input->source_signs = source_signs_read(&given.unit);
+        input->toolkit_paths = toolkit_paths_of(input);
     }
     call->circumstances = plan_circumstances(&given, input);
     call->context.rules.circumstances = &call->circumstances;

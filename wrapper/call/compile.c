@@ -21,6 +21,7 @@
 #include "wrapper/crash/recovery.h"
 #include "wrapper/plan/age.h"
 #include "wrapper/survey/build.h"
+#include "wrapper/survey/build_results.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -407,6 +408,21 @@ static void settle_outputs(struct job *job)
     attempt->verdict = (struct verdict){VERDICT_DISK, error};
 }
 
+/* For the verdict of `run`. A host compiler's objects hold no device code. */
+static void note_results(const struct job *job)
+{
+    const struct unit *unit = &job->plan.unit;
+    const bool is_object =
+        unit->mode == MODE_DEVICE_LINK ||
+        (unit->mode == MODE_COMPILE && !command_has(&job->plan.command, "-fatbin"));
+    if (unit->probe || unit->mode <= MODE_PREPROCESS ||
+        (unit->mode != MODE_LINK && job->call.input.driver != DRIVER_NVCC))
+        return;
+    LIST_EACH (const struct output_file, file, &job->attempt.outputs)
+        if (!str_ends(file->draft.output, ".d"))
+            results_note(is_object ? RESULT_OBJECT : RESULT_PRODUCT, file->draft.output);
+}
+
 static void prepare_nvcc_call(struct call *call, const struct invocation *invocation)
 {
     const char *error = NULL;
@@ -490,6 +506,7 @@ _Noreturn void compile(const struct compiler_kind *kind, const struct invocation
     if (process_succeeded(&job.attempt.end)) {
         remembered_keep(&memory, &job.call, &job.plan, &job.attempt.journal);
         look_ahead_inform_build(&job.call);
+        note_results(&job);
         stage_memory_keep(&job.call, &job.plan, &needs, &job.record.stages);
     }
     if (job.attempt.verdict.kind == VERDICT_ORDINARY && !job.plan.refusals.count)

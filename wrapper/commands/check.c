@@ -4,7 +4,7 @@
 #include "wrapper/commands/commands.h"
 #include "wrapper/diagnosis/program_check.h"
 #include "wrapper/survey/sanitizer.h"
-#include "wrapper/toolchain/real_nvcc.h"
+#include "wrapper/toolchain/toolkits.h"
 
 static bool choose_tools(const struct request *request, struct words *tools)
 {
@@ -26,8 +26,7 @@ static const char *sanitizer_of(struct context *context)
     struct compiler compiler;
     struct toolkit toolkit = {0};
     const char *error = NULL;
-    if (compiler_find(&compiler, &(struct compiler_search){.named = context->settings.nvcc},
-                      &error))
+    if (toolchain_find(&compiler, context, (struct compiler_search){0}, &error))
         toolkit = compiler_toolkit(&compiler, context_open_cache(context, CACHE_FOR_BUILD));
     return sanitizer_find(&toolkit);
 }

@@ -8,6 +8,7 @@
 
 extern const struct subcommand run_command;
 extern const struct subcommand toolkit_command;
+extern const struct subcommand toolchain_command;
 extern const struct subcommand explain_command;
 extern const struct subcommand log_command;
 extern const struct subcommand show_command;
@@ -27,10 +28,13 @@ extern const struct subcommand help_command;
 extern const struct subcommand version_command;
 
 const struct subcommand *const subcommands[] = {
-    &run_command,    &toolkit_command, &explain_command, &doctor_command,  &inspect_command,
-    &check_command,  &log_command,     &show_command,    &report_command,  &port_command,
-    &export_command, &import_command,  &clean_command,   &replay_command,  &reduce_command,
-    &rules_command,  &config_command,  &help_command,    &version_command, NULL,
+    &run_command,     &toolchain_command, &toolkit_command,
+    &explain_command, &doctor_command,    &inspect_command,
+    &check_command,   &log_command,       &show_command,
+    &report_command,  &port_command,      &export_command,
+    &import_command,  &clean_command,     &replay_command,
+    &reduce_command,  &rules_command,     &config_command,
+    &help_command,    &version_command,   NULL,
 };
 
 const struct subcommand *subcommand_find(const char *name)

@@ -1,14 +1,15 @@
 #include "wrapper/base/json.h"
 #include "wrapper/base/say.h"
 #include "wrapper/commands/commands.h"
-#include "wrapper/toolchain/real_nvcc.h"
+#include "wrapper/toolchain/toolkits.h"
 
 /* Where the default is to look for something, shows what was found. */
-static void fill_in_found(struct settings *settings)
+static void fill_in_found(struct context *context)
 {
+    struct settings *settings = &context->settings;
     struct compiler compiler;
     const char *error = NULL;
-    if (!settings->nvcc && compiler_find(&compiler, &(struct compiler_search){0}, &error))
+    if (!settings->nvcc && toolchain_find(&compiler, context, (struct compiler_search){0}, &error))
         settings->sources[SETTING_NVCC] = (struct setting_source){compiler.path, "found"};
     if (settings->dir)
         settings->sources[SETTING_DIR].value = settings->dir;
@@ -19,7 +20,7 @@ static enum exit_status run(const struct request *request)
     struct context context;
     if (!subcommand_context(&context))
         return EXIT_UNUSABLE;
-    fill_in_found(&context.settings);
+    fill_in_found(&context);
 
     struct text json = {0};
     json_begin_object(&json, NULL);

@@ -3,6 +3,7 @@
 
 static const char *const setting_summaries[SETTING_COUNT] = {
     [SETTING_NVCC] = "the real compiler (default: found on PATH)",
+    [SETTING_CUDA] = "the toolkit's version, such as 12.9, or auto",
     [SETTING_TARGETS] = "GPUs to run on: local, none, all-major, or a list such as 86,90",
     [SETTING_STRICT] = "fail when no code can be built for a wanted GPU",
     [SETTING_WERROR] = "fail a compile that gets a warning from one of our rules",

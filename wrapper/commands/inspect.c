@@ -6,7 +6,7 @@
 #include "wrapper/base/system.h"
 #include "wrapper/binary/package.h"
 #include "wrapper/commands/commands.h"
-#include "wrapper/diagnosis/inspection.h"
+#include "wrapper/diagnosis/library_problems.h"
 #include "wrapper/survey/local_gpus.h"
 
 #include <inttypes.h>
@@ -16,6 +16,7 @@ static const char not_a_binary[] =
 
 struct search {
     struct inspector inspector;
+    struct cache *cache;
     bool json;
     struct progress progress;
     int64_t looked_at;
@@ -73,8 +74,13 @@ static void inspect_binary(const struct specimen *file)
     } else if (file->named || inventory.count) {
         progress_clear(&search->progress);
         search->with_code += inventory.count > 0;
+        const struct library_problems problems =
+            file->named && file->path
+                ? library_problems_of(file->path, &search->inspector, &(struct library_index){0},
+                                      search->cache)
+                : (struct library_problems){0};
         search->failing +=
-            !inspection_print(&search->inspector, file->label, &inventory, search->json);
+            !inspection_print(&search->inspector, file->label, &inventory, &problems, search->json);
     }
 }
 
@@ -111,7 +117,7 @@ static void inspect_package(struct specimen package)
                search->unreadable == unreadable) {
         progress_clear(&search->progress);
         (void)inspection_print(&search->inspector, package.label, &(struct inventory){0},
-                               search->json);
+                               &(struct library_problems){0}, search->json);
     }
 }
 
@@ -228,7 +234,8 @@ static bool choose_machines(const struct request *request, struct context *conte
                                     .drivers = installed_drivers(),
                                     .gpus = wanted->all_major ? table_majors(&context->table)
                                                               : (struct gpus){0},
-                                    .driver = survey.driver_cuda};
+                                    .driver = survey.driver_cuda,
+                                    .for_other_machine = driver};
     LIST_EACH (const int, gpu, &wanted->listed)
         gpus_add(&inspector->gpus, *gpu);
     for (size_t i = 0; wanted->local && i < survey.gpus.count; i++)
@@ -263,6 +270,7 @@ static enum exit_status run(const struct request *request)
     struct search search = {.json = request->json};
     if (!subcommand_context(&context) || !choose_machines(request, &context, &search.inspector))
         return EXIT_UNUSABLE;
+    search.cache = context_open_cache(&context, CACHE_FOR_BUILD);
     WORDS_EACH (path, &request->operands)
         if (root_of(*path))
             words_add(&search.roots, root_of(*path));
@@ -289,9 +297,10 @@ const struct subcommand inspect_command = {
     .details = "  --targets LIST     the GPUs to check for (default: the `targets` setting)\n"
                "  --driver VERSION   such as 550.54, or its CUDA version, 12.4 (default: this "
                "machine's)\n\n"
-               "Folders, wheels and other packages are searched. No toolkit is needed. The exit "
-               "status is 0 if\n"
-               "everything runs, 1 if something will not, and 2 if something cannot be read.\n",
+               "Folders, wheels and other packages are searched, and a named file's shared "
+               "libraries are followed.\n"
+               "No toolkit is needed. The exit status is 0 if everything runs,\n"
+               "1 if something will not, and 2 if something cannot be read.\n",
     .switches = "--json",
     .options = "--targets --driver",
     .least_operands = 1,

@@ -9,14 +9,15 @@
 #include "wrapper/config/install.h"
 #include "wrapper/diagnosis/run_summary.h"
 #include "wrapper/diagnosis/run_summary_json.h"
+#include "wrapper/diagnosis/verdict.h"
 #include "wrapper/intercept/intercepted.h"
 #include "wrapper/intercept/preload/redirect.h"
 #include "wrapper/intercept/run_rules.h"
 #include "wrapper/survey/build.h"
-#include "wrapper/toolchain/real_nvcc.h"
 #include "wrapper/toolchain/shadow.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static const char *with_last(const char *variable, const char *separator, const char *last)
 {
@@ -90,8 +91,7 @@ static struct words environment_for(struct context *context, const char *build)
     const char *error = NULL;
     if (platform.windows) {
         name_us_as_compiler(&environment, &context->settings);
-    } else if (!compiler_find(&compiler, &(struct compiler_search){.named = context->settings.nvcc},
-                              &error)) {
+    } else if (!toolchain_find(&compiler, context, (struct compiler_search){0}, &error)) {
         say_warning("%s", error);
         (void)preload(&environment);
     } else if (!preload(&environment)) {
@@ -117,6 +117,23 @@ static void save_summary(const char *path, struct context *context, const char *
         (void)subcommand_log_trouble(cache);
 }
 
+static void conclude(struct context *context, const struct run_toolkit *choice,
+                     const struct words *command, const char *build, const struct process_end *end)
+{
+    const struct build_results built = run_toolkit_finish(choice, context, command);
+    const bool failed = !process_succeeded(end);
+    if (end->ending != ENDED_STOPPED && !context->settings.quiet) {
+        const struct toolkit_hint hint =
+            failed ? other_toolkits_try(context, choice, command, build) : (struct toolkit_hint){0};
+        summary_print(context, build, failed, hint);
+        if (failed)
+            run_rules_explain(context, command, build);
+    }
+    if (!failed)
+        verdict_print(context, choice, &built, build);
+    cache_close(context->cache);
+}
+
 static enum exit_status run(const struct request *request)
 {
     struct context context;
@@ -124,7 +141,13 @@ static enum exit_status run(const struct request *request)
         return EXIT_UNUSABLE;
     const char *build = str_format("run-%" PRId64 "-%" PRId64, system_pid(), system_time_us());
     struct process process = {.argv = request->operands};
+    struct run_toolkit choice = {0};
     if (!context.settings.disable) {
+        if (!run_toolkit_choose(&choice, &context, &request->operands))
+            return EXIT_NEGATIVE;
+        /* So that the rules for `run` see the choice too. */
+        WORDS_EACH (entry, &choice.environment)
+            system_set_env(str_slice(*entry, strcspn(*entry, "=")), strchr(*entry, '=') + 1);
         const struct words ours = environment_for(&context, build);
         process.environment = run_rules_supply(&context, &request->operands);
         words_extend(&process.environment, &ours);
@@ -137,13 +160,8 @@ static enum exit_status run(const struct request *request)
     const struct process_end end = foreground_run(&process, FOREGROUND_SHOWN).end;
     if (request_value(request, "--summary"))
         save_summary(request_value(request, "--summary"), &context, build, end.status);
-    if (end.ending != ENDED_NOT_STARTED && end.ending != ENDED_STOPPED && !context.settings.quiet &&
-        !context.settings.disable) {
-        summary_print(&context, build, !process_succeeded(&end));
-        if (!process_succeeded(&end))
-            run_rules_explain(&context, &request->operands, build);
-        cache_close(context.cache);
-    }
+    if (end.ending != ENDED_NOT_STARTED && !context.settings.disable)
+        conclude(&context, &choice, &request->operands, build, &end);
     process_exit_like(&end);
 }
 

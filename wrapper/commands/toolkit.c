@@ -1,7 +1,7 @@
 #include "wrapper/base/say.h"
 #include "wrapper/commands/commands.h"
-#include "wrapper/toolchain/real_nvcc.h"
 #include "wrapper/toolchain/shadow.h"
+#include "wrapper/toolchain/toolkits.h"
 
 #include <stdio.h>
 
@@ -12,9 +12,8 @@ static enum exit_status run(const struct request *request)
         return EXIT_UNUSABLE;
     struct compiler compiler;
     const char *error = NULL;
-    const struct compiler_search search = {.named = context.settings.nvcc};
     const char *root = NULL;
-    if (compiler_find(&compiler, &search, &error)) {
+    if (toolchain_find(&compiler, &context, (struct compiler_search){0}, &error)) {
         const struct toolkit toolkit =
             compiler_toolkit(&compiler, context_open_cache(&context, CACHE_FOR_BUILD));
         cache_close(context.cache);

@@ -13,6 +13,7 @@ static const struct {
     const char *initial;
 } keys[SETTING_COUNT] = {
     [SETTING_NVCC] = {"nvcc", "NVCC_SAFE_NVCC", ""},
+    [SETTING_CUDA] = {"cuda", "NVCC_SAFE_CUDA", "auto"},
     [SETTING_TARGETS] = {"targets", "NVCC_SAFE_TARGETS", "local"},
     [SETTING_STRICT] = {"strict", "NVCC_SAFE_STRICT", "off"},
     [SETTING_WERROR] = {"werror", "NVCC_SAFE_WERROR", "off"},
@@ -39,6 +40,25 @@ static const char *const words_for_off = "off 0 no false";
 const char *setting_name(enum setting_key key)
 {
     return keys[key].name;
+}
+
+bool cuda_pin_parse(const char *text, struct cuda_pin *pin)
+{
+    enum { MOST_MAJOR = 50 };
+    pin->has_minor = strchr(text, '.');
+    return version_parse(text, &pin->version) && pin->version.major &&
+           pin->version.major <= MOST_MAJOR;
+}
+
+bool cuda_pin_allows(struct cuda_pin pin, struct version version)
+{
+    return !pin.version.major || (pin.version.major == version.major &&
+                                  (!pin.has_minor || pin.version.minor == version.minor));
+}
+
+const char *cuda_pin_name(struct cuda_pin pin)
+{
+    return pin.has_minor ? version_name(pin.version) : str_format("%d", pin.version.major);
 }
 
 /* Each reader returns what it expected, or NULL if that is what it got. */
@@ -153,6 +173,11 @@ static const char *read_value(struct settings *settings, enum setting_key key, c
     case SETTING_NVCC:
         settings->nvcc = *text ? program_path(text, folder) : NULL;
         return NULL;
+    case SETTING_CUDA:
+        settings->cuda = (struct cuda_pin){0};
+        return str_equal(lower, "auto") || cuda_pin_parse(lower, &settings->cuda)
+                   ? NULL
+                   : "auto, or a version such as 12.9 or 12";
     case SETTING_TARGETS:
         return read_targets(&settings->targets, lower);
     case SETTING_STRICT:

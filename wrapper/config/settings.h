@@ -6,6 +6,7 @@
 
 enum setting_key {
     SETTING_NVCC,
+    SETTING_CUDA,
     SETTING_TARGETS,
     SETTING_STRICT,
     SETTING_WERROR,
@@ -34,6 +35,17 @@ struct wanted_setting {
     struct gpus listed;
 };
 
+/* A toolkit's version, or only its major version. All zeros allows any. */
+struct cuda_pin {
+    struct version version;
+    bool has_minor;
+};
+
+/* "12", "12.9" or "12.9.1", whose last part is ignored. */
+bool cuda_pin_parse(const char *text, struct cuda_pin *pin);
+bool cuda_pin_allows(struct cuda_pin pin, struct version version);
+const char *cuda_pin_name(struct cuda_pin pin);
+
 enum legacy_setting { LEGACY_AUTO, LEGACY_ON, LEGACY_OFF };
 enum guard_setting { GUARD_AUTO, GUARD_ON, GUARD_OFF };
 
@@ -44,6 +56,7 @@ struct setting_source {
 
 struct settings {
     const char *nvcc; /* NULL to look for it */
+    struct cuda_pin cuda;
     struct wanted_setting targets;
     bool strict;
     bool werror;

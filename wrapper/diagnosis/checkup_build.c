@@ -203,7 +203,8 @@ static void check_cmake(const struct build_folder *build)
         str_format("cmake -DCUDA_NVCC_EXECUTABLE:FILEPATH=%s %s", build->self, build->quoted);
     const char *found = str_format("CUDA_NVCC_EXECUTABLE is %s", nvcc);
     if (is_us(nvcc))
-        goes_through(build, found);
+        goes_through(build,
+                     str_format("%s. Its C and C++ files are repaired only under `run`", found));
     else if (compiler)
         add_advice(
             build, HEALTH_WARNING,

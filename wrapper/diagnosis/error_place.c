@@ -33,6 +33,17 @@ static bool misses_part_of_toolkit(const char *message)
     return false;
 }
 
+bool error_concerns_toolkit(const struct record *record)
+{
+    static const char *const cues[] = {"thrust",        "cub::",           "cub/",
+                                       "\"cub\"",       "/cccl/",          "cuda/std",
+                                       "/include/crt/", "-linux/include/", "identifier \"cu"};
+    for (size_t i = 0; i < COUNT_OF(cues); i++)
+        if (strstr(record->error, cues[i]))
+            return true;
+    return misses_part_of_toolkit(record->error);
+}
+
 static bool is_inside(const char *path, const char *folder)
 {
     const char *resolved = folder ? file_resolve(folder) : NULL;

@@ -6,5 +6,7 @@
 
 /* Completes "the error is in ...". NULL if the message does not show that. */
 const char *error_place(const struct record *record);
+/* Whether it is in or about Thrust, CUB, or a header or name of the toolkit. */
+bool error_concerns_toolkit(const struct record *record);
 
 #endif

@@ -22,9 +22,24 @@ struct inspection {
     const struct inventory *inventory;
 };
 
-static struct machine machine_with(const struct inspector *inspector, int gpu)
+static void keep(const struct fat_binary *found, void *inventory)
 {
-    return (struct machine){gpu, inspector->driver, gpus_contain(&inspector->present, gpu)};
+    LIST_PUSH((struct inventory *)inventory, *found);
+}
+
+struct inventory inventory_of(const char *path)
+{
+    struct inventory inventory = {0};
+    const char *error = NULL;
+    const struct binary_visitor visitor = {keep, &inventory, .name = path};
+    return binary_scan(path, &visitor, &error) == BINARY_READ ? inventory : (struct inventory){0};
+}
+
+struct forecast inspection_forecast(const struct inspector *inspector,
+                                    const struct inventory *inventory, int gpu)
+{
+    const struct machine machine = {gpu, inspector->driver, gpus_contain(&inspector->present, gpu)};
+    return loading_forecast(inventory, inspector->table, machine);
 }
 
 static const char *unit_label(const struct inventory *inventory, size_t index)
@@ -117,6 +132,25 @@ const char *inspection_advice(const struct inspector *inspector, int gpu, enum l
     }
 }
 
+/* A command that makes a PTX file gets no added target. */
+static const char *advice_for_file(const struct inspection *inspection, int gpu,
+                                   enum loading loading, struct version needed)
+{
+    const struct inspector *inspector = inspection->inspector;
+    if (!str_ends(inspection->path, ".ptx") || loading > FAILS_NO_IMAGE_OLD_RUNTIME)
+        return inspection_advice(inspector, gpu, loading, needed);
+    if (loading == FAILS_PTX_TOO_NEW)
+        return str_format("install %s, or rebuild with CUDA %s or older, which the setting `cuda` "
+                          "chooses",
+                          driver_describe_least(&inspector->drivers, needed),
+                          version_name(inspector->driver));
+    return str_format("%srebuild with -arch=sm_%d",
+                      loading_fails(loading)
+                          ? ""
+                          : "to avoid the delay at its first start, use -cubin for -ptx, and ",
+                      gpu);
+}
+
 static const char *verdict_name(enum loading loading)
 {
     return loading_fails(loading) ? "fails" : loading == LOADS_BY_JIT ? "jit" : "native";
@@ -169,7 +203,7 @@ static void print_failure(const struct inspection *inspection, int gpu,
                      str_format("%zu of %s %s %s: %s", count,
                                 counted((int64_t)forecast->judged, "unit"),
                                 count == 1 ? "has" : "have", causes[loading], some_of(&labels, 8)));
-    print_detail("Fix:", inspection_advice(inspection->inspector, gpu, loading, forecast->needed));
+    print_detail("Fix:", advice_for_file(inspection, gpu, loading, forecast->needed));
 }
 
 static void print_forecast(const struct inspection *inspection, int gpu,
@@ -195,8 +229,7 @@ static void print_forecast(const struct inspection *inspection, int gpu,
                                 "for other GPUs; if one is launched, expect error 209: %s",
                                 some_of(&others, 3)));
     if (!native)
-        print_detail("Tip:",
-                     inspection_advice(inspector, gpu, forecast->loading, forecast->needed));
+        print_detail("Tip:", advice_for_file(inspection, gpu, forecast->loading, forecast->needed));
 }
 
 /* With no GPU to ask about, it is judged for all that the table knows. */
@@ -204,12 +237,10 @@ static void print_reach(const struct inspection *inspection)
 {
     const struct inspector *inspector = inspection->inspector;
     struct gpus reached[LOADING_COUNT] = {0};
-    LIST_EACH (const struct arch_row, row, inspector->table) {
-        const struct machine machine = machine_with(inspector, row->number);
+    LIST_EACH (const struct arch_row, row, inspector->table)
         gpus_add(
-            &reached[loading_forecast(inspection->inventory, inspector->table, machine).loading],
+            &reached[inspection_forecast(inspector, inspection->inventory, row->number).loading],
             row->number);
-    }
     for (enum loading each = LOADS_NATIVELY; each <= LOADS_BY_JIT; each++) {
         const struct words names = gpus_names(&reached[each]);
         print("  %-15s", each == LOADS_NATIVELY ? "Native on:" : "After JIT on:");
@@ -244,9 +275,32 @@ static void forecast_to_json(struct text *json, const struct inspection *inspect
     json_words(json, "units_for_other_gpus", &others);
     json_string(json, "driver_needed",
                 forecast->needed.major ? version_name(forecast->needed) : NULL);
-    json_string(json, "fix",
-                inspection_advice(inspection->inspector, gpu, forecast->loading, forecast->needed));
+    json_string(json, "fix", advice_for_file(inspection, gpu, forecast->loading, forecast->needed));
     json_end_object(json);
+}
+
+static void print_library_problem(const struct library_problem *problem)
+{
+    print("  %s: ", one_line(problem->library));
+    print_tinted(problem->is_certain ? TINT_BAD : TINT_DOUBTFUL,
+                 problem->is_certain ? "fails" : "may fail");
+    print("\n");
+    print_detail("Why:", problem->cause);
+    print_detail("Fix:", problem->fix);
+}
+
+static void library_problems_to_json(struct text *json, const struct library_problems *problems)
+{
+    json_begin_array(json, "library_problems");
+    LIST_EACH (const struct library_problem, problem, problems) {
+        json_begin_object(json, NULL);
+        json_string(json, "library", problem->library);
+        json_string(json, "cause", problem->cause);
+        json_string(json, "fix", problem->fix);
+        json_bool(json, "certain", problem->is_certain);
+        json_end_object(json);
+    }
+    json_end_array(json);
 }
 
 static void begin_json(struct text *json, const struct inspection *inspection,
@@ -274,7 +328,8 @@ static void begin_json(struct text *json, const struct inspection *inspection,
 }
 
 bool inspection_print(const struct inspector *inspector, const char *path,
-                      const struct inventory *inventory, bool json)
+                      const struct inventory *inventory, const struct library_problems *problems,
+                      bool json)
 {
     const struct inspection inspection = {inspector, path, inventory};
     const struct words codes = all_codes(inventory);
@@ -289,16 +344,22 @@ bool inspection_print(const struct inspector *inspector, const char *path,
     }
     bool runs = true;
     for (size_t i = 0; codes.count && i < inspector->gpus.count; i++) {
-        const struct machine machine = machine_with(inspector, inspector->gpus.at[i]);
-        const struct forecast forecast = loading_forecast(inventory, inspector->table, machine);
+        const int gpu = inspector->gpus.at[i];
+        const struct forecast forecast = inspection_forecast(inspector, inventory, gpu);
         runs = runs && !loading_fails(forecast.loading);
         if (json)
-            forecast_to_json(&line, &inspection, machine.gpu, &forecast);
+            forecast_to_json(&line, &inspection, gpu, &forecast);
         else
-            print_forecast(&inspection, machine.gpu, &forecast);
+            print_forecast(&inspection, gpu, &forecast);
+    }
+    LIST_EACH (const struct library_problem, problem, problems) {
+        runs = runs && !problem->is_certain;
+        if (!json)
+            print_library_problem(problem);
     }
     if (json) {
         json_end_array(&line);
+        library_problems_to_json(&line, problems);
         json_end_object(&line);
         (void)puts(line.data);
     }

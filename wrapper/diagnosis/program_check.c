@@ -165,7 +165,7 @@ static void add_forecasts(struct program_check *result, const struct check_order
                           struct version driver)
 {
     const struct inspector inspector = {order->table, installed_drivers(), result->gpus, driver,
-                                        result->gpus};
+                                        .present = result->gpus};
     struct inventory inventory = {0};
     const char *error = NULL;
     if (binary_scan(order->program, &(struct binary_visitor){.visit = keep, .context = &inventory},

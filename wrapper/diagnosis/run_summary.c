@@ -246,7 +246,8 @@ static void print_next_step(const struct summary *summary, bool failed)
             "looks for them");
 }
 
-void summary_print(struct context *context, const char *build, bool failed)
+void summary_print(struct context *context, const char *build, bool failed,
+                   struct toolkit_hint hint)
 {
     struct cache *cache = context_open_cache(context, CACHE_FOR_USER);
     struct summary *summary = mem_alloc(sizeof *summary);
@@ -278,5 +279,8 @@ void summary_print(struct context *context, const char *build, bool failed)
         print_listing("failed", &summary->failed);
         print_saving(summary->times);
     }
-    print_next_step(summary, failed);
+    if (hint.text)
+        say("  %s: %s", hint.is_tried ? "next" : "hint", hint.text);
+    if (!hint.is_tried)
+        print_next_step(summary, failed);
 }

@@ -2,9 +2,10 @@
 #ifndef NVCC_SAFE_RUN_SUMMARY_H
 #define NVCC_SAFE_RUN_SUMMARY_H
 
-#include "wrapper/config/context.h"
+#include "wrapper/diagnosis/other_toolkits.h"
 
 /* From the log of that build: what was repaired, what was retried, and what still fails. */
-void summary_print(struct context *context, const char *build, bool failed);
+void summary_print(struct context *context, const char *build, bool failed,
+                   struct toolkit_hint hint);
 
 #endif

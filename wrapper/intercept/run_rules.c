@@ -7,7 +7,7 @@
 #include "wrapper/base/system.h"
 #include "wrapper/call/announce.h"
 #include "wrapper/survey/local_gpus.h"
-#include "wrapper/toolchain/real_nvcc.h"
+#include "wrapper/toolchain/toolkits.h"
 
 #include <string.h>
 
@@ -33,9 +33,9 @@ static const char *value_of(const struct run_state *state, const char *name)
 
 static const struct toolkit *toolkit_of(struct run_state *state)
 {
-    const struct compiler_search search = {.named = state->context->settings.nvcc};
     const char *error = NULL;
-    if (!state->asked_for_toolkit && compiler_find(&state->compiler, &search, &error))
+    if (!state->asked_for_toolkit &&
+        toolchain_find(&state->compiler, state->context, (struct compiler_search){0}, &error))
         state->toolkit =
             compiler_toolkit(&state->compiler, context_open_cache(state->context, CACHE_FOR_USER));
     state->asked_for_toolkit = true;
@@ -96,6 +96,13 @@ static bool terms_hold(struct run_state *state, const struct rule *rule, struct 
            (!terms->script.name || script_matches(state, &terms->script)) &&
            (!(terms->lacks & SET_OF(LACKS_TOOLKIT_HOME)) || lacks_toolkit_home(state)) &&
            (!(terms->lacks & SET_OF(LACKS_GPU)) || lacks_gpu(state));
+}
+
+bool run_rule_holds(struct context *context, const struct words *command, const char *name)
+{
+    struct run_state state = {.context = context, .command = command};
+    const struct rule *rule = rules_find(&context->rules, name);
+    return rule && terms_hold(&state, rule, NULL);
 }
 
 /* "8.0 9.0", or NULL if the setting names none. */

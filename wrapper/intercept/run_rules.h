@@ -4,6 +4,9 @@
 
 #include "wrapper/config/context.h"
 
+/* Whether the conditions of that rule hold for the command. */
+bool run_rule_holds(struct context *context, const struct words *command, const char *name);
+
 /* NAME=value for each variable that they set for the command. Says why. */
 struct words run_rules_supply(struct context *context, const struct words *command);
 

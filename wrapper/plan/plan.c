@@ -7,6 +7,7 @@
 #include "wrapper/plan/repairs.h"
 #include "wrapper/plan/speed.h"
 #include "wrapper/plan/targets.h"
+#include "wrapper/plan/toolkit_paths.h"
 
 #include <string.h>
 
@@ -79,6 +80,7 @@ struct plan plan_make(const struct plan_input *input)
     if (plan.command.opaque || plan.unit.mode == MODE_INFORM)
         return plan;
 
+    plan_toolkit_paths(&plan, input);
     plan_flags(&plan, input);
     if (plan.command.edited)
         plan.unit = unit_describe(&plan.command, &input->surroundings);

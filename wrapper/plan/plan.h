@@ -46,6 +46,19 @@ struct source_signs {
     struct words namespaces; /* all that they name, among which may be a library's */
 };
 
+/* A folder or a file of another toolkit than the one that compiles. */
+struct other_path {
+    const char *option; /* that names it, or NULL for an input */
+    const char *path;
+    struct words own; /* what this toolkit has for it */
+};
+
+struct toolkit_paths {
+    struct LIST(struct other_path) others;
+    struct version version; /* of the other toolkit */
+    const char *run_path;   /* a folder of this toolkit that the program will need, or NULL */
+};
+
 struct plan_input {
     const struct command *command;
     enum driver driver;
@@ -63,13 +76,14 @@ struct plan_input {
     const char *old_object; /* an input with Pascal's warp scheduling, or NULL */
     struct project_signs project;
     bool project_always_counts; /* as for a host compiler's call, which cannot name a target */
+    struct toolkit_paths toolkit_paths;
     struct host_sources host_sources;
     struct words early_macros; /* see survey/early_macros.h; looked for once there is evidence */
     struct inquiry *inquiry;   /* for the conditions of rules; it may be NULL */
     bool under_run;
     struct source_signs source_signs;
     bool only_launcher; /* we stand in front of the compiler, and see only what is launched */
-    const char *library_folder; /* the toolkit's; known only for a host compiler's call */
+    const char *library_folder; /* the toolkit's, or NULL */
     const char *cache_in_front; /* the name of the cache that called us, or NULL */
     const char *moved_cache;    /* the name of one that was taken from in front of nvcc */
     const char *source_needs;   /* a rule that acts inside stages; looked into only for sccache */

@@ -5,6 +5,8 @@
 #include "wrapper/binary/binary.h"
 #include "wrapper/binary/scheduling.h"
 
+#include <string.h>
+
 struct reading {
     struct link_units units;
     const char *path;
@@ -60,6 +62,24 @@ const char *link_inputs_find_old(const struct command *command, const struct uni
             scheduling_is_pascals(*path))
             return *path;
     return NULL;
+}
+
+static void note_major(const struct fat_binary *found, void *major)
+{
+    if (found->cuda_major > *(int *)major)
+        *(int *)major = found->cuda_major;
+}
+
+int link_inputs_cuda_major(const struct command *command, const struct unit *unit)
+{
+    const struct words paths = paths_of(command, unit);
+    int major = 0;
+    const struct binary_visitor visitor = {.visit = note_major, .context = &major};
+    const char *error = NULL;
+    WORDS_EACH (path, &paths)
+        if (!is_device_runtime(*path) && !str_ends(*path, "_static.a") && !strstr(*path, ".so"))
+            (void)binary_scan(*path, &visitor, &error);
+    return major;
 }
 
 struct link_units link_inputs_read(const struct command *command, const struct unit *unit)

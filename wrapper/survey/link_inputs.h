@@ -11,4 +11,7 @@ struct link_units link_inputs_read(const struct command *command, const struct u
  */
 const char *link_inputs_find_old(const struct command *command, const struct unit *unit);
 
+/* The latest major CUDA version that those files show to have made them, or 0. */
+int link_inputs_cuda_major(const struct command *command, const struct unit *unit);
+
 #endif

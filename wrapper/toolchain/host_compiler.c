@@ -28,6 +28,11 @@ static int major_version_of(const char *compiler)
     return number_at(answer_of(compiler, "-dumpversion"));
 }
 
+static const char *programs_of(const struct toolkit *toolkit)
+{
+    return toolkit->root ? path_join(toolkit->root, "bin") : NULL;
+}
+
 struct host_limit host_limit_of(const struct toolkit *toolkit)
 {
     /* Arch takes the #error out, and leaves its condition. */
@@ -36,11 +41,12 @@ struct host_limit host_limit_of(const struct toolkit *toolkit)
     if (toolkit->include_folder)
         (void)file_read(path_join(toolkit->include_folder, "crt/host_config.h"), 1 << 20, &header);
     const char *found = strstr(text_string(&header), cue);
-    return (struct host_limit){"g++", found ? number_at(found + strlen(cue)) : ANY_VERSION};
+    return (struct host_limit){"g++", found ? number_at(found + strlen(cue)) : ANY_VERSION,
+                               programs_of(toolkit)};
 }
 
 /* Under the names that Debian, Fedora, Arch, Gentoo, Red Hat's toolsets and conda give them. */
-static struct words candidates(struct host_limit limit)
+static struct words candidates(struct host_limit limit, const char *folder)
 {
     static const char *const plain[] = {"@", "x86_64-conda-linux-gnu-@",
                                         "aarch64-conda-linux-gnu-@", "cuda-@"};
@@ -54,15 +60,17 @@ static struct words candidates(struct host_limit limit)
             words_add(&names, str_replace(versioned[i], "#", str_format("%d", version)));
     struct words paths = {0};
     WORDS_EACH (name, &names) {
-        const struct words found = file_find_programs(str_replace(*name, "@", limit.compiler));
+        const char *program = str_replace(*name, "@", limit.compiler);
+        const struct words found =
+            file_find_programs(folder ? path_join(folder, program) : program);
         words_extend(&paths, &found);
     }
     return paths;
 }
 
-const char *host_compiler_within(struct host_limit limit)
+static const char *newest_within(struct host_limit limit, const char *folder)
 {
-    const struct words paths = candidates(limit);
+    const struct words paths = candidates(limit, folder);
     const char *best = NULL;
     int best_version = 0;
     WORDS_EACH (path, &paths) {
@@ -73,6 +81,13 @@ const char *host_compiler_within(struct host_limit limit)
         }
     }
     return best;
+}
+
+/* The system's compilers come first, since conda's do not search the system's headers. */
+const char *host_compiler_within(struct host_limit limit)
+{
+    const char *best = newest_within(limit, NULL);
+    return best || !limit.folder ? best : newest_within(limit, limit.folder);
 }
 
 /* The words of ID and ID_LIKE, the system's own name first. */
@@ -186,7 +201,8 @@ bool host_compiler_investigate(struct firing *firing, const struct plan *plan,
         /* The message names the last gcc that the toolkit takes, or the first clang that not. */
         const bool gnu = str_equal(captures_fill(&firing->captures, "$1"), "GNU");
         const int version = number_at(captures_fill(&firing->captures, "$2"));
-        find_compiler(firing, (struct host_limit){gnu ? "g++" : "clang++", version - !gnu});
+        find_compiler(firing, (struct host_limit){gnu ? "g++" : "clang++", version - !gnu,
+                                                  programs_of(toolkit)});
     } else if (str_among(name, FORCED_HOST_RULE " " INCOMPLETE_HOST_RULE)) {
         const struct host_limit limit = host_limit_of(toolkit);
         if (str_equal(name, FORCED_HOST_RULE) &&

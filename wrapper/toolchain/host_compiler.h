@@ -8,6 +8,7 @@
 struct host_limit {
     const char *compiler;
     int newest;
+    const char *folder; /* the toolkit's own programs, among which may be one; or NULL */
 };
 
 /* For gcc, from the toolkit's own headers. */

@@ -100,10 +100,11 @@ bool compiler_find(struct compiler *compiler, const struct compiler_search *sear
     const struct words places = usual_places();
     if (choose(compiler, &places))
         return true;
-    *error = str_format("cannot find the real nvcc on PATH or in CUDA_HOME%s; install a CUDA "
-                        "toolkit, or set NVCC_SAFE_NVCC to its nvcc",
-                        platform.windows ? " or CUDA_PATH"
-                                         : ", CUDA_PATH, /usr/local/cuda or /opt/cuda");
+    *error =
+        str_format("cannot find the real nvcc on PATH or in CUDA_HOME%s; %s, or set NVCC_SAFE_NVCC "
+                   "to a toolkit's nvcc",
+                   platform.windows ? " or CUDA_PATH" : ", CUDA_PATH, /usr/local/cuda or /opt/cuda",
+                   platform.windows ? "install CUDA" : "run `nvcc-safe toolchain install`");
     return false;
 }
 

@@ -1,0 +1,13 @@
+/* What keeps a file from running that lies in its shared libraries, and not in its own code. */
+#ifndef NVCC_SAFE_LIBRARY_PROBLEMS_H
+#define NVCC_SAFE_LIBRARY_PROBLEMS_H
+
+#include "cache/cache.h"
+#include "wrapper/diagnosis/inspection.h"
+#include "wrapper/survey/shared_libraries.h"
+
+/* `index` is kept between calls. */
+struct library_problems library_problems_of(const char *path, const struct inspector *inspector,
+                                            struct library_index *index, struct cache *cache);
+
+#endif

@@ -1,0 +1,182 @@
+#include "wrapper/diagnosis/other_toolkits.h"
+
+#include "cache/log.h"
+#include "wrapper/base/file.h"
+#include "wrapper/base/helper.h"
+#include "wrapper/base/path.h"
+#include "wrapper/base/say.h"
+#include "wrapper/base/system.h"
+#include "wrapper/cuda/unit.h"
+#include "wrapper/diagnosis/error_place.h"
+
+#define TRIAL_RULE "other-toolkits"
+
+enum { MOST_TRIALS = 4 };
+
+static void note_first(const struct brief *brief, void *id)
+{
+    if (!brief->probe && !*(int64_t *)id)
+        *(int64_t *)id = brief->id;
+}
+
+static struct record first_failure(struct cache *cache, const char *build)
+{
+    int64_t id = 0;
+    const struct log_filter filter = {
+        .build = build, .by_outcome = true, .outcome = OUTCOME_FAILED, .oldest_first = true};
+    (void)log_each_brief(cache, &filter, note_first, &id);
+    return id ? log_fetch(cache, id) : (struct record){0};
+}
+
+/* Objects were made by this toolkit, and --run would start the user's program. */
+static bool can_be_tried(const struct record *record)
+{
+    const enum input_kind kind = input_kind_of(record->unit);
+    return (kind == INPUT_CUDA || kind == INPUT_HOST_SOURCE) &&
+           !words_contain(&record->argv, "--run") && !words_contain(&record->argv, "-run");
+}
+
+/* Of two options that name one output, the last counts. */
+static struct words with_outputs_in(const char *folder, const struct words *argv)
+{
+    struct words words = {0};
+    struct words outputs = WORDS("-o", path_join(folder, "result"));
+    for (size_t i = 0; i < argv->count; i++) {
+        const char *word = argv->at[i];
+        const char *option = NULL;
+        if (str_among(word, "-MD -MMD --generate-dependencies-with-compile"))
+            option = "-MF";
+        else if (str_among(word, "-keep --keep"))
+            option = "--keep-dir";
+        if (option) {
+            words_add(&outputs, option);
+            words_add(&outputs, str_equal(option, "-MF") ? path_join(folder, "result.d") : folder);
+        }
+        if (str_among(word, "-o --output-file -MF -keep-dir --keep-dir -odir"))
+            i++;
+        else
+            words_add(&words, word);
+    }
+    words_extend(&words, &outputs);
+    return words;
+}
+
+/* Through `run`, as the user will be told to, but with a log of its own. */
+static bool compiles_with(const struct installed_toolkit *toolkit, const struct record *record,
+                          const struct settings *settings)
+{
+    const char *folder = file_temporary_name("");
+    if (!system_self() || !file_make_folders(folder))
+        return false;
+    struct process process = {
+        .argv = WORDS(system_self(), "run", "--"),
+        .folder = record->cwd,
+        .environment =
+            WORDS(str_format("NVCC_SAFE_NVCC=%s", toolkit->compiler.path),
+                  str_format("NVCC_SAFE_CUDA=%s", version_name(toolkit->toolkit.version)),
+                  str_format("NVCC_SAFE_DIR=%s", path_join(folder, "cache")),
+                  str_format("NVCC_SAFE_SKIP=%s " TRIAL_RULE, words_join(&settings->skip, " ")))};
+    const struct words call = with_outputs_in(folder, &record->argv);
+    words_extend(&process.argv, &call);
+    struct output output = {0};
+    const struct process_end end = helper_run(&process, &output);
+    (void)file_remove(folder);
+    return process_succeeded(&end);
+}
+
+/* The older ones first, from the nearest on. */
+static struct installed_toolkits worth_trying(const struct installed_toolkits *toolkits,
+                                              const struct toolkit_needs *needs,
+                                              struct version failed)
+{
+    struct installed_toolkits chosen = {0};
+    LIST_EACH (const struct installed_toolkit, each, toolkits) {
+        const struct version version = each->toolkit.version;
+        if (version_compare(version, failed) == 0 || toolkit_obstacle(&each->toolkit, needs) ||
+            toolkits_match(toolkits, (struct cuda_pin){version, true}) != each)
+            continue;
+        LIST_PUSH(&chosen, *each);
+        const bool is_older = version_compare(version, failed) < 0;
+        for (size_t i = chosen.count - 1; i > 0; i--) {
+            const struct version before = chosen.at[i - 1].toolkit.version;
+            const bool before_is_older = version_compare(before, failed) < 0;
+            if (is_older == before_is_older ? version_compare(version, before) < 0 : !is_older)
+                break;
+            chosen.at[i] = chosen.at[i - 1];
+            chosen.at[i - 1] = *each;
+        }
+    }
+    return chosen;
+}
+
+/* A failure is remembered, so that a typing mistake costs the trials only once. */
+static bool try_once(const struct installed_toolkit *toolkit, const struct record *record,
+                     struct context *context)
+{
+    uint64_t hash = hash_string(HASH_START, words_quote(&record->argv));
+    const char *const parts[] = {record->cwd, record->error, file_stamp(toolkit->compiler.path),
+                                 file_stamp(path_join(record->cwd, record->unit))};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        hash = hash_string(hash, parts[i]);
+    const char *key = str_format("trial %s", hash_name(hash));
+    if (cache_recall(context->cache, key))
+        return false;
+    say("trying %s with CUDA %s [" TRIAL_RULE "]", record->unit,
+        version_name(toolkit->toolkit.version));
+    const bool compiles = compiles_with(toolkit, record, &context->settings);
+    if (!compiles && !helpers_were_troubled())
+        cache_remember(context->cache, key, "failed");
+    return compiles;
+}
+
+/* Thrust and the toolkit's layout changed most after the oldest version that can be installed. */
+static struct version likeliest_version(const struct record *record, const struct rules *rules)
+{
+    LIST_EACH (const struct change, warning, &record->warnings) {
+        const struct rule *rule = rules_find(rules, warning->rule);
+        if (rule && rule->last_toolkit.major)
+            return rule->last_toolkit;
+    }
+    return error_concerns_toolkit(record) ? OLDEST_TO_INSTALL : (struct version){0};
+}
+
+static const char *command_with(const char *assignment, const struct words *command)
+{
+    return str_format("%s nvcc-safe run -- %s", assignment, words_quote(command));
+}
+
+struct toolkit_hint other_toolkits_try(struct context *context, const struct run_toolkit *choice,
+                                       const struct words *command, const char *build)
+{
+    const struct record record = rules_enabled(&context->rules, TRIAL_RULE)
+                                     ? first_failure(context->cache, build)
+                                     : (struct record){0};
+    struct version failed;
+    if (!record.toolkit || !record.error || !version_parse(record.toolkit, &failed) ||
+        !can_be_tried(&record))
+        return (struct toolkit_hint){0};
+    const struct installed_toolkits toolkits = toolkits_find(context->cache);
+    const struct installed_toolkits others = worth_trying(&toolkits, &choice->needs, failed);
+    for (size_t i = 0; i < others.count && i < MOST_TRIALS; i++) {
+        const struct installed_toolkit *other = &others.at[i];
+        if (try_once(other, &record, context))
+            return (struct toolkit_hint){
+                str_format("CUDA %s compiles %s. Clean the build, and run: %s [" TRIAL_RULE "]",
+                           version_name(other->toolkit.version), record.unit,
+                           command_with(toolkit_assignment(other, &context->settings), command)),
+                true};
+    }
+
+    const struct version version = likeliest_version(&record, &context->rules);
+    const struct toolkit likeliest = toolkit_by_table(version, &context->table);
+    if (version_compare(version, OLDEST_TO_INSTALL) < 0 || version_compare(version, failed) >= 0 ||
+        toolkit_obstacle(&likeliest, &choice->needs) || platform.windows ||
+        toolkits_match(&toolkits, (struct cuda_pin){version, true}))
+        return (struct toolkit_hint){0};
+    return (struct toolkit_hint){
+        str_format(
+            "CUDA %s may compile it. After `nvcc-safe toolchain install %s`, the same command "
+            "tries that [" TRIAL_RULE "]",
+            version_name(version), version_name(version)),
+        false};
+}
