@@ -84,7 +84,19 @@ static bool compiles_with(const struct installed_toolkit *toolkit, const struct 
     return process_succeeded(&end);
 }
 
-/* The older ones first, from the nearest on. */
+/* Those that the user installed on purpose come first, then the older ones, then the newest. */
+static bool comes_before(const struct installed_toolkit *one, const struct installed_toolkit *other,
+                         struct version failed)
+{
+    const bool is_older = version_compare(one->toolkit.version, failed) < 0;
+    if (one->is_incidental != other->is_incidental)
+        return other->is_incidental;
+    if (is_older != (version_compare(other->toolkit.version, failed) < 0))
+        return is_older;
+    return version_compare(one->toolkit.version, other->toolkit.version) > 0;
+}
+
+/* Of each version, the one that the setting `cuda` would choose. */
 static struct installed_toolkits worth_trying(const struct installed_toolkits *toolkits,
                                               const struct toolkit_needs *needs,
                                               struct version failed)
@@ -96,12 +108,8 @@ static struct installed_toolkits worth_trying(const struct installed_toolkits *t
             toolkits_match(toolkits, (struct cuda_pin){version, true}) != each)
             continue;
         LIST_PUSH(&chosen, *each);
-        const bool is_older = version_compare(version, failed) < 0;
-        for (size_t i = chosen.count - 1; i > 0; i--) {
-            const struct version before = chosen.at[i - 1].toolkit.version;
-            const bool before_is_older = version_compare(before, failed) < 0;
-            if (is_older == before_is_older ? version_compare(version, before) < 0 : !is_older)
-                break;
+        for (size_t i = chosen.count - 1; i > 0 && comes_before(each, &chosen.at[i - 1], failed);
+             i--) {
             chosen.at[i] = chosen.at[i - 1];
             chosen.at[i - 1] = *each;
         }

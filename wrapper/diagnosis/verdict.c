@@ -172,7 +172,10 @@ static void print_success(const struct judgement *judgement)
     const struct words by_jit = gpus_names(&judgement->by_jit);
     say("result: %s will run on %s%s [" VERDICT_RULE "]", some_of(&judgement->running, MOST_NAMED),
         words_join(&gpus, ", "),
-        by_jit.count ? str_format(", after a JIT compile for %s", words_join(&by_jit, ", ")) : "");
+        !by_jit.count ? ""
+        : by_jit.count == gpus.count
+            ? ", after a JIT compile"
+            : str_format(", after a JIT compile for %s", words_join(&by_jit, ", ")));
     if (by_jit.count)
         suggest_machine_code(judgement);
 }

@@ -13,7 +13,7 @@
 
 static struct installed_toolkit toolkit_at(struct compiler compiler, struct cache *cache)
 {
-    return (struct installed_toolkit){compiler, compiler_toolkit(&compiler, cache), NULL};
+    return (struct installed_toolkit){compiler, .toolkit = compiler_toolkit(&compiler, cache)};
 }
 
 static void switch_to(struct run_toolkit *choice, const struct installed_toolkit *toolkit,

@@ -37,25 +37,28 @@ const char *toolkit_obstacle(const struct toolkit *toolkit, const struct toolkit
     return NULL;
 }
 
-static unsigned merit_of(const struct toolkit *toolkit, const struct toolkit_needs *needs)
+static unsigned merit_of(const struct installed_toolkit *found, const struct toolkit_needs *needs)
 {
-    enum { KNOWN_TO_DRIVER = 1, AS_PYTORCH = 2, MACHINE_CODE = 4 };
+    enum { DELIBERATE = 1, KNOWN_TO_DRIVER = 2, AS_PYTORCH = 4, MACHINE_CODE = 8 };
+    const struct toolkit *toolkit = &found->toolkit;
     unsigned merit = MACHINE_CODE;
     LIST_EACH (const int, gpu, &needs->gpus)
         if (!toolkit_has_machine_code(toolkit, needs->table, *gpu))
             merit = 0;
     if (version_compare(toolkit->version, needs->torch) == 0)
         merit |= AS_PYTORCH;
+    if (!found->is_incidental)
+        merit |= DELIBERATE;
     return is_newer_than_driver(toolkit, needs) ? merit : merit | KNOWN_TO_DRIVER;
 }
 
-static bool is_better(const struct toolkit *toolkit, const struct toolkit *other,
+static bool is_better(const struct installed_toolkit *one, const struct installed_toolkit *other,
                       const struct toolkit_needs *needs)
 {
-    const unsigned merit = merit_of(toolkit, needs);
+    const unsigned merit = merit_of(one, needs);
     const unsigned other_merit = merit_of(other, needs);
     return merit != other_merit ? merit > other_merit
-                                : version_compare(toolkit->version, other->version) > 0;
+                                : version_compare(one->toolkit.version, other->toolkit.version) > 0;
 }
 
 const struct installed_toolkit *toolkits_choose(const struct installed_toolkits *toolkits,
@@ -63,8 +66,7 @@ const struct installed_toolkit *toolkits_choose(const struct installed_toolkits 
 {
     const struct installed_toolkit *best = NULL;
     LIST_EACH (const struct installed_toolkit, each, toolkits)
-        if (!toolkit_obstacle(&each->toolkit, needs) &&
-            (!best || is_better(&each->toolkit, &best->toolkit, needs)))
+        if (!toolkit_obstacle(&each->toolkit, needs) && (!best || is_better(each, best, needs)))
             best = each;
     return best;
 }

@@ -21,7 +21,8 @@ bool toolkit_has_machine_code(const struct toolkit *toolkit, const struct arch_t
 
 /*
  * The best with no obstacle, or NULL. Machine code for every GPU counts most, then PyTorch's own
- * version, then a version that the driver knows, and then the newer.
+ * version, then a version that the driver knows, then one that is not incidental, and then the
+ * newer.
  */
 const struct installed_toolkit *toolkits_choose(const struct installed_toolkits *toolkits,
                                                 const struct toolkit_needs *needs);

@@ -112,7 +112,9 @@ struct installed_toolkits toolkits_find(struct cache *cache)
     struct words programs = {0};
     struct words roots = {0};
     LIST_EACH (const struct candidate, candidate, &candidates) {
-        struct installed_toolkit found = {.source = candidate->source};
+        struct installed_toolkit found = {.source = candidate->source,
+                                          .is_incidental =
+                                              str_among(candidate->source, "conda pip")};
         const char *error = NULL;
         if (is_unfinished(candidate->nvcc) ||
             !compiler_find(&found.compiler, &(struct compiler_search){.named = candidate->nvcc},

@@ -12,6 +12,7 @@ struct installed_toolkit {
     struct compiler compiler;
     struct toolkit toolkit;
     const char *source; /* where it was found: "PATH", "conda", "nvcc-safe" and so on */
+    bool is_incidental; /* a part of some environment, which may change or lack libraries */
 };
 
 struct installed_toolkits LIST(struct installed_toolkit);
