@@ -58,3 +58,13 @@ test_newer_projects_and_unoptimised_code_are_left_alone() {
     ok nvcc-safe run -- g++ -O2 -c punned.cpp
     expect_no_err added
 }
+
+test_the_folder_of_an_old_toolkit_dates_a_project_that_names_no_target() {
+    write_programs sm_35
+    echo 'CUDA = /usr/local/cuda-8.0' >Makefile
+    ok nvcc-safe run -- g++ -O2 -c punned.cpp
+    expect_rule host-aliasing
+    printf '%s\n' '# CUDA = /usr/local/cuda-8.0' 'CUDA = /usr/local/cuda-12.4' >Makefile
+    ok nvcc-safe run -- g++ -O2 -c punned.cpp
+    expect_no_err added
+}

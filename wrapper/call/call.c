@@ -167,7 +167,7 @@ static void date_host_unit(struct call *call)
         return;
     input->project_always_counts = true;
     input->project = project_signs_for_host(unit.sources.at[0], call->context.cache);
-    call->project_is_assumed &= !input->project.oldest_target;
+    call->project_is_assumed &= !input->project.oldest_target && !input->project.newest_toolkit;
 }
 
 static void foresee(struct plan_input *input, enum foresight_round round)

@@ -113,6 +113,19 @@ static bool is_surely_target(const struct spelling *target)
            str_among(str_format("%d", target->number), "20 21 30 35 37 50 52 60 61");
 }
 
+static void add_toolkit_folders(struct project_signs *signs, struct build_file file)
+{
+    static const char cue[] = "/cuda-";
+    for (const char *at = file.text; (at = strstr(at, cue)); at++) {
+        const char *number = at + strlen(cue);
+        const size_t digits = strspn(number, "0123456789");
+        int64_t major = 0;
+        if (digits <= 2 && number[digits] == '.' && !build_is_comment(file.text, at) &&
+            str_to_number(str_slice(number, digits), &major) && major > signs->newest_toolkit)
+            signs->newest_toolkit = (int)major;
+    }
+}
+
 void project_signs_add(struct project_signs *signs, struct build_file file, bool is_above_unit)
 {
     struct spellings tested = {0};
@@ -126,6 +139,7 @@ void project_signs_add(struct project_signs *signs, struct build_file file, bool
     LIST_EACH (const struct spelling, target, &tested)
         if (target->number > signs->newest_target)
             signs->newest_target = target->number;
+    add_toolkit_folders(signs, file);
     signs->has_recent_options |= mentions(file, "CUDA_ARCHITECTURES") ||
                                  mentions(file, "-arch=native") || mentions(file, "-arch=all");
     const struct words standards =

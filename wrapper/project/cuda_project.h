@@ -18,6 +18,7 @@ bool cuda_project_is_declared(const char *source);
 struct project_signs {
     int oldest_target, newest_target; /* 0 for none */
     bool has_recent_options;          /* it chooses targets in a way that came in 2020 or later */
+    int newest_toolkit;               /* the major version in a path such as cuda-8.0, or 0 */
     bool names_cxx20;                 /* or a later standard */
 };
 

@@ -2,7 +2,6 @@
 
 #include "wrapper/base/path.h"
 #include "wrapper/base/system.h"
-#include "wrapper/cuda/arch.h"
 #include "wrapper/survey/build.h"
 
 static struct project_signs parse(const char *printed)
@@ -10,8 +9,12 @@ static struct project_signs parse(const char *printed)
     const struct words words = words_split(printed, " ");
     struct project_signs signs = {.has_recent_options = words_contain(&words, "recent"),
                                   .names_cxx20 = words_contain(&words, "c++20")};
-    if (words.count >= 2 && gpu_parse(words.at[0], &signs.oldest_target))
-        (void)gpu_parse(words.at[1], &signs.newest_target);
+    int *const numbers[] = {&signs.oldest_target, &signs.newest_target, &signs.newest_toolkit};
+    for (size_t i = 0; i < COUNT_OF(numbers) && i < words.count; i++) {
+        int64_t number = 0;
+        if (str_to_number(words.at[i], &number))
+            *numbers[i] = (int)number;
+    }
     return signs;
 }
 
@@ -28,8 +31,8 @@ struct project_signs project_signs_for_host(const char *source, struct cache *ca
         cuda_project_is_declared(source) ? cuda_project_signs(source) : (struct project_signs){0};
     if (key)
         cache_remember(cache, key,
-                       str_format("%d %d%s%s", signs.oldest_target, signs.newest_target,
-                                  signs.has_recent_options ? " recent" : "",
+                       str_format("%d %d %d%s%s", signs.oldest_target, signs.newest_target,
+                                  signs.newest_toolkit, signs.has_recent_options ? " recent" : "",
                                   signs.names_cxx20 ? " c++20" : ""));
     return signs;
 }
