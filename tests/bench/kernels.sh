@@ -12,7 +12,7 @@ echo "Kernels on $(nvidia-smi --query-gpu=name --format=csv,noheader | head -n 1
 row "" arithmetic divergent publishing reducing rereading
 repairs=(lock-step missing-fence warp-reduction stale-loads)
 for repair in "no repair" "${repairs[@]}"; do
-    NVCC_SAFE_SKIP="${repairs[*]/$repair/} unfenced-publish lazy-loading" nvcc-safe -arch=sm_30 -w "$ROOT/tests/bench/kernels.cu" -o kernels
+    NVCC_SAFE_SKIP="${repairs[*]/$repair/} unfenced-publish lazy-loading eager-loading" nvcc-safe -arch=sm_30 -w "$ROOT/tests/bench/kernels.cu" -o kernels
     read -ra times < <(./kernels)
     row "$repair" "${times[@]}"
 done

@@ -94,3 +94,22 @@ test_the_valid_kernels_that_communicate_get_no_such_repair() {
         expect_no_err '\[(missing-fence|stale-loads|warp-reduction)\]|warning'
     done
 }
+
+test_a_warp_that_fills_a_table_by_atomics_keeps_lock_step_beside_a_newer_target() {
+    cat >k.cu <<'END'
+__global__ void count(const int *keys, int *out)
+{
+    __shared__ int bins[32];
+    bins[threadIdx.x] = 0;
+    __syncthreads();
+    atomicAdd(&bins[keys[threadIdx.x] & 31], 1);
+    BARRIER;
+    out[threadIdx.x] = bins[threadIdx.x];
+}
+END
+    local targets=(-gencode 'arch=compute_60,code=sm_60' -gencode 'arch=compute_80,code=compute_80')
+    ok nvcc-safe "${targets[@]}" -DBARRIER= -c k.cu
+    expect_err 'k.cu:8: .*\[lock-step\]'
+    ok nvcc-safe "${targets[@]}" '-DBARRIER=__syncthreads()' -c k.cu
+    expect_no_err 'lock-step'
+}

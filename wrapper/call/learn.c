@@ -8,9 +8,9 @@
 #include <string.h>
 
 /* The unit compiles without this repair, so it is undone like one that a warning asked for. */
-static bool learn_authors_arch(struct plan_input *input, const struct finding *finding)
+static bool learn_asked_repair(struct plan_input *input, const struct finding *finding)
 {
-    const struct rule *rule = rules_enabled(input->rules, RULE_AUTHORS_ARCH);
+    const struct rule *rule = rules_enabled(input->rules, finding->rule);
     const struct words captures = WORDS("", finding->words);
     LIST_EACH (const struct firing, known, &input->evidence.firings)
         if (known->rule == rule && words_equal(&known->captures, &captures))
@@ -28,10 +28,11 @@ bool learn_needs(struct plan_input *input, const struct attempt *attempt)
 {
     struct evidence *evidence = &input->evidence;
     const size_t known = evidence->newer_code.count;
-    bool needs_authors_arch = false;
+    bool needs_repair = false;
     LIST_EACH (const struct finding, finding, &attempt->journal.findings) {
-        if (finding->kind == FINDING_UNREADY && str_equal(finding->rule, RULE_AUTHORS_ARCH))
-            needs_authors_arch |= learn_authors_arch(input, finding);
+        if (finding->kind == FINDING_UNREADY &&
+            str_among(finding->rule, RULE_AUTHORS_ARCH " " RULE_EAGER_LOADING))
+            needs_repair |= learn_asked_repair(input, finding);
         int arch = 0;
         if (finding->kind == FINDING_UNREADY && str_equal(finding->rule, RULE_NEWER_CODE) &&
             gpu_parse(finding->words, &arch))
@@ -40,7 +41,7 @@ bool learn_needs(struct plan_input *input, const struct attempt *attempt)
     const bool needs_lock_step = !evidence->needs_lock_step &&
                                  journal_has(&attempt->journal, FINDING_UNREADY, RULE_LOCK_STEP);
     evidence->needs_lock_step |= needs_lock_step;
-    return needs_lock_step || needs_authors_arch || evidence->newer_code.count > known;
+    return needs_lock_step || needs_repair || evidence->newer_code.count > known;
 }
 
 bool learn_repairs(struct plan_input *input, const struct plan *plan, const struct attempt *attempt)

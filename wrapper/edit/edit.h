@@ -20,8 +20,10 @@
 #define RULE_INHERITED_PROPERTIES "inherited-properties"
 #define RULE_COMMON_VARIABLES "common-variables"
 #define RULE_DEVICE_PROPERTIES "device-properties"
+#define RULE_EAGER_LOADING "eager-loading"
 #define RULE_EMPTY_KERNEL "empty-kernel"
 #define RULE_ENDLESS_WAIT "endless-wait"
+#define RULE_FULL_MASK "full-mask"
 #define RULE_GUARD "guard"
 #define RULE_INDEPENDENT_LANES "independent-lanes"
 #define RULE_LAUNCH_REGISTERS "launch-registers"
@@ -47,6 +49,7 @@
 #define RULE_SYNC_DEPTH "sync-depth"
 #define RULE_TEMPLATE_SHIFT "template-shift"
 #define RULE_TEMPLATE_STUBS "template-stubs"
+#define RULE_TREE_CLIMB "tree-climb"
 #define RULE_UNFENCED_PUBLISH "unfenced-publish"
 #define RULE_UNKNOWN_SYMBOL "unknown-symbol-name"
 #define RULE_WARP_REDUCTION "warp-reduction"
@@ -61,7 +64,7 @@
 enum { MOST_PLACES = 256 };
 
 /* It is part of ccache's key, so raise it whenever an edit comes to make something else. */
-enum { EDITS_REVISION = 4 };
+enum { EDITS_REVISION = 5 };
 
 /* Bits. */
 enum edit_input {
@@ -82,7 +85,8 @@ enum edit_occasion {
     EDIT_ALWAYS,
     EDIT_UNLESS_LEGACY_OFF,
     EDIT_WITH_GUARD,
-    EDIT_ONCE_FIRED, /* when the rule's own diagnostic has matched */
+    EDIT_ONCE_FIRED,  /* when the rule's own diagnostic has matched */
+    EDIT_UNTIL_FIRED, /* it asks for a change of host code, which the next attempt makes */
 };
 
 /* What an edit may ask of the world. Each has an answer for when the world does not help. */

@@ -67,6 +67,10 @@ static bool is_wanted(const struct edit *edit, unsigned inputs, const struct pla
     if (str_equal(edit->rule, RULE_LAUNCH_REGISTERS) &&
         !rules_enabled(input->rules, RULE_REGISTER_LIMIT))
         return false;
+    if (edit->occasion == EDIT_UNTIL_FIRED &&
+        (!(inputs & READS_GENERATED) || plan->unit.host == HOST_MSVC ||
+         firings_find(&input->evidence.firings, edit->rule)))
+        return false;
     if (edit->occasion == EDIT_WITH_GUARD)
         return plan->facts.guard != GUARD_NEVER;
     return edit->occasion == EDIT_ALWAYS || input->settings->legacy != LEGACY_OFF;

@@ -1,5 +1,6 @@
 #include "wrapper/plan/repairs.h"
 
+#include "wrapper/cuda/quoting.h"
 #include "wrapper/edit/edit.h"
 #include "wrapper/plan/age.h"
 #include "wrapper/plan/host_choice.h"
@@ -47,6 +48,16 @@ static void define_early_macros(struct plan *plan, const struct plan_input *inpu
     }
 }
 
+static void load_eagerly(struct plan *plan, const struct firing *firing)
+{
+    const struct words words =
+        WORDS("-include", quote_list_item(rule_header(firing->rule, "eager_loading.h")));
+    command_append(&plan->command, &words);
+    changes_add_at(
+        &plan->changes, firing->rule, firing->place,
+        "made the program load all kernels at its start, since this one waits for another");
+}
+
 void plan_repairs(struct plan *plan, const struct plan_input *input)
 {
     LIST_EACH (const struct firing, firing, &input->evidence.firings) {
@@ -59,6 +70,8 @@ void plan_repairs(struct plan *plan, const struct plan_input *input)
         if (str_equal(rule->name, RULE_COMMON_VARIABLES) && rules_enabled(input->rules, rule->name))
             changes_add(&plan->changes, rule,
                         "linked copies of the objects in which each variable is defined once");
+        if (str_equal(rule->name, RULE_EAGER_LOADING))
+            load_eagerly(plan, firing);
         plan_host_choice(plan, input, firing);
     }
     const struct rule *missing = rules_enabled(input->rules, MISSING_TOOLKIT_RULE);

@@ -7,7 +7,7 @@ bool ptx_may_exchange(const struct ptx_function *function, enum suspicion suspic
 {
     const unsigned telling = PTX_VOLATILE | (suspicion > SUSPECT_VOLATILE ? PTX_SHARED : 0);
     LIST_EACH (const struct ptx_statement, statement, &function->statements)
-        if (statement->op == PTX_ST && (statement->traits & telling))
+        if ((statement->op == PTX_ST || statement->op == PTX_ATOM) && (statement->traits & telling))
             return true;
     return false;
 }
@@ -209,6 +209,27 @@ size_t exchange_find(const struct study *study, enum suspicion suspicion)
 {
     const size_t load = find_pair(study, EFFECT_STORE, suspicion, 1);
     return load != NOWHERE ? load : find_pair(study, EFFECT_LOAD, suspicion, 1);
+}
+
+size_t exchange_find_by_atomics(const struct study *study)
+{
+    const struct value *addresses = study->values.addresses;
+    struct indices atomics = {0};
+    for (size_t i = 0; i < study->flow.count && atomics.count < BITS; i++)
+        if (study->effects[i] == EFFECT_ATOMIC && study_space(study, i) == SPACE_SHARED &&
+            addresses[i].from_data)
+            LIST_PUSH(&atomics, i);
+    const uint64_t *before =
+        atomics.count ? unordered_before(study, atomics.at, atomics.count) : NULL;
+    for (size_t i = 0; before && i < study->flow.count; i++) {
+        if (study->effects[i] != EFFECT_LOAD || study_space(study, i) != SPACE_SHARED ||
+            !addresses[i].root || addresses[i].from_data || !value_varies(&addresses[i]))
+            continue;
+        for (struct reaching reaching = {atomics.at, before[i]}; reaching.bits;)
+            if (addresses[take_next(&reaching)].root == addresses[i].root)
+                return i;
+    }
+    return NOWHERE;
 }
 
 /* One lane's store, and the others' load of it, which the compiler has put on opposite paths. */

@@ -21,6 +21,8 @@ enum suspicion {
 bool ptx_may_exchange(const struct ptx_function *function, enum suspicion suspicion);
 /* The later statement of such a pair, or NOWHERE. */
 size_t exchange_find(const struct study *study, enum suspicion suspicion);
+/* A load of a lane's own element of a shared table that other lanes fill by atomics, or NOWHERE. */
+size_t exchange_find_by_atomics(const struct study *study);
 /* The store of a reduction or a broadcast that the compiler has undone, or NOWHERE. */
 size_t exchange_find_collapsed(const struct study *study);
 

@@ -76,6 +76,8 @@ static struct value sum(struct value a, struct value b)
     a.lane_bits = 0;
     a.from_data |= b.from_data;
     a.from_grid_size |= b.from_grid_size;
+    a.from_launch_size |= b.from_launch_size;
+    a.from_rounding |= b.from_rounding;
     a.from_halving |= b.from_halving;
     a.from_fraction |= b.from_fraction;
     a.from_row |= b.from_row;
@@ -93,7 +95,8 @@ static struct value named(struct slice name)
         return (struct value){.offset = WARP_LANES};
     if (!name.size || *name.at == '%' || char_is_digit(*name.at))
         return (struct value){.uniform = unknown(0, name),
-                              .from_grid_size = slice_starts(name, "%nctaid")};
+                              .from_grid_size = slice_starts(name, "%nctaid"),
+                              .from_launch_size = slice_starts(name, "%n")};
     return (struct value){.root = unknown(0, name), .origin = ORIGIN_SYMBOL};
 }
 
@@ -137,6 +140,8 @@ static struct value opaque(const struct operation *operation)
         varies |= value_varies(in);
         result.from_data |= in->from_data;
         result.from_grid_size |= in->from_grid_size;
+        result.from_launch_size |= in->from_launch_size;
+        result.from_rounding |= in->from_rounding;
         result.from_row |= in->from_row;
     }
     *(varies ? &result.varying : &result.uniform) = unknown(seed, operation->statement->opcode);
@@ -357,6 +362,8 @@ static void merge(struct value *merged, const struct value *value, struct slice 
     }
     merged->from_data |= value->from_data;
     merged->from_grid_size |= value->from_grid_size;
+    merged->from_launch_size |= value->from_launch_size;
+    merged->from_rounding |= value->from_rounding;
     merged->from_halving |= value->from_halving;
     merged->from_row |= value->from_row;
 }
@@ -379,6 +386,7 @@ static void evaluate(struct values *values, size_t index, bool first_pass)
     const bool shifts_by_one = (statement->op == PTX_SHR || statement->op == PTX_SHL) &&
                                slice_is(statement->operands[2], "1");
     result.from_halving |= shifts_by_one && flow->steps[index].in_loop && !value_varies(&result);
+    result.from_rounding |= ptx_is(statement, "div rem");
     /* The compiler writes n / 2 * 4 as a shift to the left and a mask. */
     result.from_fraction |=
         (statement->op == PTX_SHR || statement->op == PTX_AND) && !value_varies(&result);

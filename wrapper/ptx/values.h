@@ -33,12 +33,14 @@ struct value {
     uint64_t flip;    /* bits that are turned over in the lane's number first */
     uint64_t uniform; /* the same in all lanes */
     uint64_t varying;
-    uint32_t lane_bits;  /* if not 0, only these bits of an unknown value go by the lane */
-    bool from_data;      /* it may differ between lanes because what they loaded does */
-    bool from_grid_size; /* gridDim went into it */
-    bool from_halving;   /* a number that a loop halves or doubles was added to it */
-    bool from_fraction;  /* a number divided by a power of two was added to it */
-    bool from_row;       /* it has a lane's number times a size that is not known */
+    uint32_t lane_bits;    /* if not 0, only these bits of an unknown value go by the lane */
+    bool from_data;        /* it may differ between lanes because what they loaded does */
+    bool from_grid_size;   /* gridDim went into it */
+    bool from_launch_size; /* gridDim or blockDim did */
+    bool from_rounding;    /* a quotient or a remainder did */
+    bool from_halving;     /* a number that a loop halves or doubles was added to it */
+    bool from_fraction;    /* a number divided by a power of two was added to it */
+    bool from_row;         /* it has a lane's number times a size that is not known */
     /* For a predicate, the lanes in which it surely is false, and surely is true. */
     lane_set never, always;
 };

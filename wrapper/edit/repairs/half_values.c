@@ -45,7 +45,7 @@ static bool converts_on_purpose(const struct source *source)
 
 void warn_of_half_values(struct edit_subject *subject, struct results *results)
 {
-    if (!subject->facts->old)
+    if (subject->facts->modern)
         return;
     LIST_EACH (const struct ptx_function, function, &subject->module.functions) {
         for (size_t i = 0; i < function->statements.count; i++) {

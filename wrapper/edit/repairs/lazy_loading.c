@@ -32,9 +32,34 @@ static bool waits_for_outside(const struct study *study, const struct wait *wait
     return true;
 }
 
-void warn_of_lazy_loading(struct edit_subject *subject, struct results *results)
+static bool loads_eagerly(const struct edit_subject *subject)
 {
-    if (!subject->facts->old)
+    const struct words headers = source_headers(&subject->source);
+    WORDS_EACH (header, &headers)
+        if (str_ends(*header, "/eager_loading.h"))
+            return true;
+    return false;
+}
+
+static void report(struct edit_subject *subject, struct spot wait, struct results *results)
+{
+    if (loads_eagerly(subject))
+        return;
+    const struct place place = subject_place(subject, wait);
+    if (edit_is_wanted(subject, RULE_EAGER_LOADING))
+        LIST_PUSH(&results->findings,
+                  (struct finding){FINDING_UNREADY, RULE_EAGER_LOADING, place, ""});
+    else
+        results_warn(
+            results, RULE_LAZY_LOADING, place,
+            str_format("%s waits for a value that it does not write. If a later kernel writes "
+                       "it, both may hang: run the program with CUDA_MODULE_LOADING=EAGER",
+                       subject_function_name(subject, wait.function)));
+}
+
+void find_lazy_loading(struct edit_subject *subject, struct results *results)
+{
+    if (subject->facts->modern)
         return;
     size_t signalling = 0;
     LIST_EACH (const struct ptx_function, function, &subject->module.functions)
@@ -46,12 +71,7 @@ void warn_of_lazy_loading(struct edit_subject *subject, struct results *results)
         LIST_EACH (const struct wait, wait, &study->waits) {
             if (!waits_for_outside(study, wait))
                 continue;
-            results_warn(
-                results, RULE_LAZY_LOADING,
-                subject_place(subject, (struct spot){function, wait->index}),
-                str_format("%s waits for a value that it does not write. If a later kernel writes "
-                           "it, both may hang: run the program with CUDA_MODULE_LOADING=EAGER",
-                           subject_function_name(subject, function)));
+            report(subject, (struct spot){function, wait->index}, results);
             break;
         }
     }

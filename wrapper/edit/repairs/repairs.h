@@ -33,13 +33,14 @@ edit_function repair_ptx_references;
 edit_function repair_scheduling;
 edit_function repair_fences;
 edit_function repair_stale_loads;
+edit_function repair_tree_climbs;
 edit_function find_newer_code;
 edit_function warn_of_empty_kernels;
 edit_function warn_of_arch_ladders;
 edit_function warn_of_mixed_pointers;
-edit_function warn_of_partial_barriers;
+edit_function warn_of_parted_lanes;
 edit_function warn_of_endless_waits;
-edit_function warn_of_lazy_loading;
+edit_function find_lazy_loading;
 
 /* authors_arch.c: asks for that repair if it brings back the ladder's code, and loses no other. */
 bool authors_arch_cures(struct edit_subject *subject, const struct ladder *lost,

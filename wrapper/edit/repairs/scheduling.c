@@ -43,8 +43,10 @@ static size_t find_in_memory(struct edit_subject *subject, const struct ptx_func
     const enum suspicion suspicion = suspicion_of(subject);
     /* Where lock-step could hang, addresses that only may meet are too little. */
     const bool waits = study->possible_wait != NOWHERE;
-    const size_t index =
+    size_t index =
         exchange_find(study, waits && suspicion > SUSPECT_SURE ? SUSPECT_SURE : suspicion);
+    if (index == NOWHERE && suspicion > SUSPECT_VOLATILE)
+        index = exchange_find_by_atomics(study);
     /* Lanes that have waited for their turn are in order. */
     LIST_EACH (const struct wait, wait, &study->waits)
         if (wait->kind == WAIT_IN_WARP && wait->index < index)
