@@ -16,7 +16,7 @@ PLATFORM_SOURCES = $(addprefix wrapper/base/posix/,channel.c file.c foreground.c
 BASE_SOURCES = $(wildcard wrapper/base/*.c) $(PLATFORM_SOURCES)
 ENTRY_POINTS = wrapper/main.c wrapper/shim/shim_main.c
 PORTABLE_SOURCES = $(filter-out $(ENTRY_POINTS) wrapper/base/%,$(wildcard cache/*.c rules/*.c wrapper/*/*.c wrapper/edit/repairs/*.c))
-SOURCES = $(BASE_SOURCES) $(PORTABLE_SOURCES) $(addprefix wrapper/base/posix/,library.c $(EXPLAIN_SOURCE))
+SOURCES = $(BASE_SOURCES) $(PORTABLE_SOURCES) $(addprefix wrapper/base/posix/,library.c sharing.c $(EXPLAIN_SOURCE))
 SHIM_SOURCES = $(BASE_SOURCES) wrapper/base/posix/explain_plain.c \
 	$(wildcard $(addprefix wrapper/,cuda/*.c binary/*.c syntax/*.c ptx/*.c edit/*.c edit/repairs/*.c shim/*.c))
 

@@ -1,5 +1,6 @@
 #include "cache/database.h"
 
+#include "cache/folder_lock.h"
 #include "wrapper/base/file.h"
 #include "wrapper/base/path.h"
 #include "wrapper/base/system.h"
@@ -161,13 +162,19 @@ static void connect_database(struct cache *cache)
         return;
     }
     cache->inode = file_info(path).inode;
+    const bool by_folder = folder_lock_is_needed(path);
+    if (by_folder)
+        folder_lock_break_if_stale(path);
     if (!check(cache, sqlite3_open_v2(path, &cache->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
-                                      NULL))) {
+                                      by_folder ? FOLDER_LOCK_VFS : NULL))) {
         disconnect(cache);
         return;
     }
     (void)sqlite3_busy_handler(cache->db, wait_for_lock, cache);
-    (void)sqlite3_db_config(cache->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    if (by_folder)
+        folder_lock_prepare(cache->db, path);
+    else
+        (void)sqlite3_db_config(cache->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     /*
      * A sync costs 20 ms on a busy machine. A power cut may damage the log, which is then replaced.
      */
@@ -177,8 +184,8 @@ static void connect_database(struct cache *cache)
     }
     /* WAL needs shared memory, which a network file system lacks. Either mode works meanwhile. */
     (void)sqlite3_exec(cache->db,
-                       file_is_remote(cache->folder) ? "PRAGMA journal_mode = DELETE"
-                                                     : "PRAGMA journal_mode = WAL",
+                       by_folder || file_is_remote(cache->folder) ? "PRAGMA journal_mode = DELETE"
+                                                                  : "PRAGMA journal_mode = WAL",
                        NULL, NULL, NULL);
 }
 

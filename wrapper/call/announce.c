@@ -11,7 +11,8 @@
 enum { MESSAGE_WIDTH = 185 };
 
 /* These changes accompany most repairs of old code, so their notes share one line. */
-#define ROUTINE_RULES "cover-gpu ensure-ptx thrust-names old-linkage guard movable-headers"
+#define ROUTINE_RULES                                                                              \
+    "cover-gpu ensure-ptx thrust-names old-linkage guard movable-headers install-paths"
 
 const char *change_describe(const struct change *change)
 {

@@ -139,7 +139,8 @@ static enum exit_status run(const struct request *request)
         save_summary(request_value(request, "--summary"), &context, build, end.status);
     if (end.ending != ENDED_NOT_STARTED && end.ending != ENDED_STOPPED && !context.settings.quiet &&
         !context.settings.disable) {
-        summary_print(&context, build, !process_succeeded(&end));
+        if (!run_rules_warn(&context, &request->operands, build))
+            summary_print(&context, build, !process_succeeded(&end));
         if (!process_succeeded(&end))
             run_rules_explain(&context, &request->operands, build);
         cache_close(context.cache);

@@ -3,6 +3,7 @@
 #include "wrapper/base/file.h"
 #include "wrapper/base/ini.h"
 #include "wrapper/base/path.h"
+#include "wrapper/base/sharing.h"
 #include "wrapper/base/system.h"
 
 #include <string.h>
@@ -305,7 +306,7 @@ static const char *find_project_file(struct settings *settings)
     for (const char *folder = system_cwd();; folder = path_parent(folder)) {
         const char *path = path_join(folder, ".nvcc-safe.conf");
         const struct file_info info = file_info(path);
-        if (info.kind == FILE_REGULAR && info.trusted)
+        if (info.kind == FILE_REGULAR && sharing_trusts(path))
             return path;
         if (info.kind == FILE_REGULAR)
             words_add(&settings->warnings,

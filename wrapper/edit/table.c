@@ -1,5 +1,7 @@
 #include "wrapper/edit/repairs/repairs.h"
 
+#include "wrapper/edit/repairs/install_paths.h"
+
 enum {
     READS_HOST_CODE = READS_HOST_PASS | READS_HOST_UNIT,
     READS_SOURCE = READS_HOST_CODE | READS_DEVICE_PASS
@@ -40,6 +42,7 @@ static const struct edit rows[] = {
     {RULE_ENDLESS_WAIT, READS_PTX, EDIT_ALWAYS, NULL, warn_of_endless_waits},
     {RULE_LAZY_LOADING, READS_PTX, EDIT_ALWAYS, NULL, warn_of_lazy_loading},
 
+    {RULE_INSTALL_PATHS, READS_PTX, EDIT_ALWAYS, NULL, repair_install_paths},
     {RULE_GUARD, READS_HOST_UNIT, EDIT_WITH_GUARD, "cuda*", guard_calls_of_host_unit},
     {RULE_GUARD, READS_HOST_UNIT, EDIT_WITH_GUARD, "cuMem*", guard_calls_of_host_unit},
     {RULE_GUARD, READS_HOST_UNIT, EDIT_WITH_GUARD, "cuLaunch*", guard_calls_of_host_unit},

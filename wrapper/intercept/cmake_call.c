@@ -4,6 +4,7 @@
 #include "wrapper/base/path.h"
 #include "wrapper/base/process.h"
 #include "wrapper/base/say.h"
+#include "wrapper/base/sharing.h"
 #include "wrapper/base/system.h"
 #include "wrapper/call/advice.h"
 #include "wrapper/call/announce.h"
@@ -11,29 +12,58 @@
 #include "wrapper/intercept/preload/redirect.h"
 #include "wrapper/survey/local_gpus.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 struct configure {
     struct call call; /* for its settings, rules and toolkit */
     struct process process;
+    const char *build_folder; /* NULL if it is not known */
     struct words library_folders;
     struct words lost_targets;
     bool has_architectures;
 };
 
-/* With the user's data and not in the cache or the install, since build folders keep the path. */
-static const char *keep_file(const char *name, const struct text *content)
+/* Where the failed run has left its cache, or NULL. A preset names that folder in its own file. */
+static const char *build_folder(const struct words *argv)
+{
+    const char *folder = argv->at[argv->count - 1];
+    if (!file_exists(path_join(folder, "CMakeCache.txt")))
+        folder = ".";
+    for (size_t i = 1; i < argv->count; i++) {
+        const char *glued = str_after(argv->at[i], "-B");
+        if (glued && (*glued || i + 1 < argv->count))
+            folder = *glued ? glued + (*glued == '=') : argv->at[i + 1];
+        else if (str_starts(argv->at[i], "--preset") && str_equal(folder, "."))
+            folder = "";
+    }
+    return *folder && file_exists(path_join(folder, "CMakeCache.txt")) ? file_resolve(folder)
+                                                                       : NULL;
+}
+
+/*
+ * The build folder keeps the path. So the file goes into that folder, where other users can read
+ * it too, or else with the user's data: never into the cache or the install.
+ */
+static const char *keep_file(const struct configure *job, const char *name,
+                             const struct text *content)
 {
     const char *data = system_folder(FOLDER_DATA);
-    const char *path = data ? path_join(path_join(data, "nvcc-safe/cmake"), name) : NULL;
+    const char *folder = job->build_folder ? path_join(job->build_folder, ".nvcc-safe")
+                         : data            ? path_join(data, "nvcc-safe/cmake")
+                                           : NULL;
+    const char *path = folder ? path_join(folder, name) : NULL;
     struct text there = {0};
-    if (path && file_read(path, content->size, &there) &&
-        str_equal(text_string(&there), text_string(content)))
+    if (!path || (file_read(path, content->size, &there) &&
+                  str_equal(text_string(&there), text_string(content))))
         return path;
-    return path && file_make_folders(path_parent(path)) &&
-                   file_write(path, content->data, content->size, FILE_DATA)
-               ? path
-               : NULL;
+    const char *draft = str_format("%s.%" PRId64, path, system_pid());
+    FILE *stream = sharing_make_folders(path_parent(path)) ? file_open(draft, "wb") : NULL;
+    const bool written = stream && fputs(text_string(content), stream) >= 0;
+    if (stream && fclose(stream) == 0 && written && file_rename(draft, path))
+        return path;
+    (void)file_remove(draft);
+    return NULL;
 }
 
 static void announce(const struct configure *job, const struct rule *rule, const char *what)
@@ -74,7 +104,7 @@ static bool set_script_list(struct configure *job, const struct rule *rule, cons
     static const char name[] = "repairs.cmake";
     struct text script = {0};
     const char *path = file_read(path_join(rule->builtin_pack, name), 1 << 20, &script)
-                           ? keep_file(name, &script)
+                           ? keep_file(job, name, &script)
                            : NULL;
     if (!path)
         return false;
@@ -91,7 +121,7 @@ static bool supply_library(struct configure *job, const struct rule *rule, const
 {
     struct text archive = {0};
     text_add(&archive, "!<arch>\n");
-    const char *path = keep_file(str_format("%s/lib%s.a", name, name), &archive);
+    const char *path = keep_file(job, str_format("%s/lib%s.a", name, name), &archive);
     if (!path || !add_library_folder(job, path_parent(path)))
         return false;
     if (as_target && words_add_once(&job->lost_targets, name))
@@ -221,6 +251,7 @@ _Noreturn void cmake_call(const char *program, const struct words *argv)
     if (end.ending == ENDED_NOT_STARTED)
         say_error("cannot run %s", end.description);
     const bool can_help = has_failed(&end) && survey(&job.call);
+    job.build_folder = can_help ? build_folder(argv) : NULL;
     while (can_help && has_failed(&end)) {
         const struct output errors = cmake_errors(&output);
         if (!repair(&job, &errors)) {

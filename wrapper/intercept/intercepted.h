@@ -7,10 +7,4 @@
 /* `words` are the program that the build named, and then the argv that it gave: two or more. */
 _Noreturn void intercepted(const struct words *words);
 
-/*
- * `nvcc-safe RUN_START_WORD COMMAND...` becomes the command. The library redirects what a process
- * starts, so this lets it see a command that is itself a compiler.
- */
-#define RUN_START_WORD "--nvcc-safe-start"
-
 #endif

@@ -181,12 +181,35 @@ static void note_call(const struct brief *brief, void *any)
     *(bool *)any = *(bool *)any || !brief->probe;
 }
 
-void run_rules_explain(struct context *context, const struct words *command, const char *build)
+static bool has_compiled(struct context *context, const char *build)
 {
     bool compiled = false;
     (void)log_each_brief(context_open_cache(context, CACHE_FOR_USER),
                          &(struct log_filter){.build = build}, note_call, &compiled);
-    if (compiled)
+    return compiled;
+}
+
+bool run_rules_warn(struct context *context, const struct words *command, const char *build)
+{
+    struct run_state state = {.context = context, .command = command};
+    const struct rule_list rules = rules_select(&context->rules, RULES_ON_RUN);
+    LIST_EACH (const struct rule *const, each, &rules) {
+        const struct rule *rule = *each;
+        const struct action *action = &rule->actions.at[0];
+        if (action->kind != ACTION_WARN || !terms_hold(&state, rule, NULL) ||
+            has_compiled(context, build))
+            continue;
+        say_warning("%s: %s [%s]", words_join(&action->operands, " "), rule->reason, rule->name);
+        if (rule->fix)
+            say("fix: %s [%s]", rule->fix, rule->name);
+        return true;
+    }
+    return false;
+}
+
+void run_rules_explain(struct context *context, const struct words *command, const char *build)
+{
+    if (has_compiled(context, build))
         return;
     struct run_state state = {.context = context, .command = command};
     const struct rule_list rules = rules_select(&context->rules, RULES_ON_RUN);

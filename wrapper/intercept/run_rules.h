@@ -7,6 +7,9 @@
 /* NAME=value for each variable that they set for the command. Says why. */
 struct words run_rules_supply(struct context *context, const struct words *command);
 
+/* If no call was logged and a rule knows why, says so in place of the summary and returns true. */
+bool run_rules_warn(struct context *context, const struct words *command, const char *build);
+
 /* For a command that failed. Gives their advice if it compiled nothing. */
 void run_rules_explain(struct context *context, const struct words *command, const char *build);
 

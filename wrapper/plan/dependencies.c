@@ -2,6 +2,7 @@
 
 #include "wrapper/base/path.h"
 #include "wrapper/cuda/host_flags.h"
+#include "wrapper/edit/repairs/install_paths.h"
 
 #include <string.h>
 
@@ -64,4 +65,35 @@ void plan_dependencies(struct plan *plan, const struct plan_input *input)
         return;
     command_append(&plan->command, &words);
     changes_add(&plan->changes, rule, "added -MP");
+}
+
+static bool asks_for_debugging(const struct command *command)
+{
+    LIST_EACH (const struct argument, argument, &command->arguments) {
+        const struct words pieces = words_split(argument_spelling(argument), " ,=\"");
+        WORDS_EACH (piece, &pieces)
+            if (str_among(*piece, "-G -lineinfo") ||
+                (str_starts(*piece, "-g") && !str_starts(*piece, "-gen") &&
+                 !str_equal(*piece, "-g0")))
+                return true;
+    }
+    return false;
+}
+
+void plan_install_paths(struct plan *plan, const struct plan_input *input)
+{
+    const bool applies = plan->changes.count && plan->unit.sources.count &&
+                         plan->unit.mode > MODE_PREPROCESS && plan->unit.host != HOST_MSVC &&
+                         asks_for_debugging(&plan->command) && adds_our_headers(plan, input);
+    const struct rule *rule = applies ? rules_enabled(input->rules, RULE_INSTALL_PATHS) : NULL;
+    if (!rule)
+        return;
+    const char *data_folder = path_parent(path_parent(rule->builtin_pack));
+    const char *flag = str_format("-fdebug-prefix-map=%s=" NEUTRAL_DATA_FOLDER, data_folder);
+    const struct words words = input->driver == DRIVER_NVCC
+                                   ? WORDS("-Xcompiler", host_flag_quote(flag, plan->unit.host))
+                                   : WORDS(flag);
+    command_append(&plan->command, &words);
+    changes_add(&plan->changes, rule,
+                "named our headers " NEUTRAL_DATA_FOLDER "/... in the debugging information");
 }

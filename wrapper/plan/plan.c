@@ -86,6 +86,7 @@ struct plan plan_make(const struct plan_input *input)
         plan_targets(&plan, input);
     plan_repairs(&plan, input);
     plan_dependencies(&plan, input);
+    plan_install_paths(&plan, input);
     plan_edits(&plan, input);
     if (toolkit_is_known(input->toolkit) && input->driver == DRIVER_NVCC)
         plan_speed(&plan, input);

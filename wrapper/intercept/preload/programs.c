@@ -24,6 +24,15 @@ bool program_is_runnable(const char *path)
     return runnable;
 }
 
+bool program_is_this_process(const char *path)
+{
+    struct stat named;
+    struct stat running;
+    return fstatat(AT_FDCWD, path, &named, 0) == 0 &&
+           fstatat(AT_FDCWD, "/proc/self/exe", &running, 0) == 0 &&
+           named.st_dev == running.st_dev && named.st_ino == running.st_ino;
+}
+
 const char *program_on_path(const char *name, char found[PATH_MAX])
 {
     const char *folder = getenv("PATH");

@@ -13,6 +13,10 @@ bool program_is_runnable(const char *path);
  */
 const char *program_on_path(const char *name, char found[PATH_MAX]);
 
+/* False for a script that we interpret, and for a program under a debugger's or emulator's loader.
+ */
+bool program_is_this_process(const char *path);
+
 /* False if its dynamic loader could not load us: one for 32 bits, or another C library's. */
 bool program_can_preload(const char *path);
 

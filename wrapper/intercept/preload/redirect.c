@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static const char preload_prefix[] = "LD_PRELOAD=";
@@ -32,7 +34,7 @@ static char *kept(const char *string)
     return memcpy(store + used - size, string, size);
 }
 
-__attribute__((constructor)) static void remember_surroundings(void)
+static void remember_surroundings(void)
 {
     const char *named = getenv(REDIRECT_WRAPPER_VARIABLE);
     Dl_info self;
@@ -151,6 +153,12 @@ static bool is_cmake_configuring(const char *path, struct start start)
     return program_is_runnable(path) && program_can_preload(path);
 }
 
+static bool is_redirected(const char *path, struct start start)
+{
+    return is_compiler(path) || is_cache_before_nvcc(path, start.argv) ||
+           is_cmake_configuring(path, start);
+}
+
 /* Writes LD_PRELOAD with the other libraries of `given`, and then ours if it is wanted. */
 static void write_preload(char *out, const char *given, bool with_ours)
 {
@@ -210,8 +218,7 @@ int redirect_start(struct start start, bool searches, starter real, const void *
         return real(&start, context);
     /* nvcc-safe runs without the library, so that the compilers that it starts are the real ones.
      */
-    if (count == 0 || (!is_compiler(path) && !is_cache_before_nvcc(path, start.argv) &&
-                       !is_cmake_configuring(path, start)))
+    if (count == 0 || !is_redirected(path, start))
         return start_with_environment(
             start, strcmp(name_of(path), wrappers_name) != 0 && program_can_preload(path), real,
             context);
@@ -224,6 +231,41 @@ int redirect_start(struct start start, bool searches, starter real, const void *
     memcpy((void *)(argv + 3), (const void *)start.argv, (count + 1) * sizeof *argv);
     return start_with_environment((struct start){wrapper, argv, start.environment}, false, real,
                                   context);
+}
+
+static int start_by_system_call(const struct start *start, const void *context)
+{
+    (void)context;
+    return (int)syscall(SYS_execve, start->program, start->argv, start->environment);
+}
+
+/*
+ * Go's programs and static ones start others without the C library, but pass LD_PRELOAD on. No
+ * compiler that went through us has this library, so one that has it starts again, through us.
+ * The same goes for nvcc-safe itself, which would otherwise catch the compiler that it runs.
+ */
+static void start_again_if_missed(char *const *argv)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel passes the address as a number */
+    const char *path = (const char *)getauxval(AT_EXECFN);
+    const char *preload = getenv("LD_PRELOAD");
+    if (!path || !argv || !argv[0] || !preload || !strstr(preload, library))
+        return;
+    const struct start start = {path, argv, environ};
+    const bool is_wrapper = strcmp(name_of(path), name_of(wrapper)) == 0;
+    const bool missed =
+        is_wrapper ? !argv[1] || strcmp(argv[1], RUN_START_WORD) != 0 : is_redirected(path, start);
+    if (missed && program_is_this_process(path))
+        (void)redirect_start(start, false, start_by_system_call, NULL);
+}
+
+/* glibc gives a constructor the arguments of main(). */
+__attribute__((constructor)) static void begin(int argc, char **argv)
+{
+    (void)argc;
+    remember_surroundings();
+    if (wrapper)
+        start_again_if_missed(argv);
 }
 
 static void write_quoted(FILE *script, const char *before, const char *word, const char *after)

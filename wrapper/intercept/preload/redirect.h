@@ -14,6 +14,12 @@
 
 /* The first word that the library gives nvcc-safe. */
 #define REDIRECT_WORD "--nvcc-safe-intercepted"
+/*
+ * `nvcc-safe RUN_START_WORD COMMAND...` becomes the command. The library redirects what a process
+ * starts, so this lets it see a command that is itself a compiler.
+ */
+#define RUN_START_WORD "--nvcc-safe-start"
+
 /* Set for all that runs below a configure step which nvcc-safe has started. */
 #define REDIRECT_IN_CMAKE_VARIABLE "NVCC_SAFE_IN_CMAKE"
 
