@@ -1,5 +1,6 @@
 #include "wrapper/base/display.h"
 #include "wrapper/commands/selection.h"
+#include "wrapper/diagnosis/compile_commands.h"
 #include "wrapper/diagnosis/secrets.h"
 
 #include <inttypes.h>
@@ -27,14 +28,25 @@ static void print_record(const char *json, void *context)
     progress_show(&exporting->progress, "exported %" PRId64 " calls", ++exporting->calls);
 }
 
+static enum exit_status print_compile_commands(struct cache *cache, const struct log_filter *filter)
+{
+    const char *json = compile_commands_of_log(cache, filter);
+    if (!json)
+        return subcommand_log_trouble(cache);
+    print_json(json);
+    return EXIT_FINE;
+}
+
 static enum exit_status run(const struct request *request)
 {
     struct context context;
     struct log_filter filter;
     if (!selection_read(request, &filter) || !subcommand_context(&context))
         return EXIT_UNUSABLE;
-    filter.oldest_first = true;
     struct cache *cache = context_open_cache(&context, CACHE_FOR_USER);
+    if (request_value(request, "--compile-commands"))
+        return print_compile_commands(cache, &filter);
+    filter.oldest_first = true;
     struct exporting exporting = {.cache = cache};
     const bool read = log_each(cache, &filter, print_record, &exporting);
     progress_clear(&exporting.progress);
@@ -43,12 +55,14 @@ static enum exit_status run(const struct request *request)
 
 const struct subcommand export_command = {
     .name = "export",
-    .synopsis = "[--since AGE] [--build ID] [--here]",
+    .synopsis = "[--compile-commands] [--since AGE] [--build ID] [--here]",
     .summary = "Print the log as JSON Lines, for `import` on another machine",
-    .details = SELECTION_HELP
-    "\nIt holds paths and command lines, but no source and no reproducer. The values of\n"
-    "macros that look like secrets are masked.\n",
-    .switches = "--json --here",
+    .details =
+        "  --compile-commands  print a compile_commands.json for clangd instead, with the "
+        "repairs\n" SELECTION_HELP
+        "\nThe log holds paths and command lines, but no source and no reproducer. The values of\n"
+        "macros that look like secrets are masked, but not in compile_commands.json.\n",
+    .switches = "--json --here --compile-commands",
     .options = "--since --build",
     .run = run,
 };

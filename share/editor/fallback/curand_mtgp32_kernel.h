@@ -1,0 +1,1 @@
+/* clang includes this in every CUDA unit, and a toolkit without cuRAND lacks it. */
