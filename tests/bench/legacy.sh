@@ -69,11 +69,20 @@ unit order <<'END'
 +#include <thrust/sort.h>
 void order(thrust::device_vector<int> &v) { thrust::sort(v.begin(), v.end()); }
 END
+for name in adaptor order; do
+    cp all/$name.cu all/${name}11.cu
+    cp ported/$name.cu ported/${name}11.cu
+done
+
 cat >ported/Makefile <<'END'
 %.o: %.cu; nvcc -arch=sm_90 -c $<
 END
 sed s/sm_90/sm_35/ ported/Makefile >all/Makefile
-tiny=(wait clock texture sum fetch) thrust=(adaptor order)
+# shellcheck disable=SC2016 # for make to expand
+echo '%11.o: %11.cu; nvcc -arch=sm_35 -std=c++11 -c $<' >>all/Makefile
+tiny=(wait clock texture sum fetch) thrust=(adaptor order) cxx11=(adaptor11 order11)
+# UNITS=order11 measures only that unit.
+read -ra units <<<"${UNITS:-${tiny[*]} several ${thrust[*]} ${cxx11[*]}}"
 export NVCC_SAFE_TARGETS=90
 
 # timed SERIES UNIT COMMAND...
@@ -86,7 +95,7 @@ for ((round = 0; round < ${ROUNDS:-5}; round++)); do
     # Forgets the repairs, and learns the toolkit again, as that happens once for a machine.
     ok nvcc-safe clean
     ok nvcc-safe -arch=sm_35 -ptx ported/wait.cu
-    for name in "${tiny[@]}" several "${thrust[@]}"; do
+    for name in "${units[@]}"; do
         timed first "$name" nvcc-safe run -- make -BC all "$name.o"
         timed ported "$name" make -BC ported "$name.o"
         timed again "$name" nvcc-safe run -- make -BC all "$name.o"
@@ -105,6 +114,7 @@ total() {
 report() {
     local ported series ratios=()
     ported=$(total ported "${@:2}")
+    [[ $ported ]] || return 0
     for series in first again modern; do
         ratios+=("$(calculate %.3f "$(total "$series" "${@:2}") / $ported")")
     done
@@ -115,4 +125,5 @@ for name in "${tiny[@]}"; do report "  $name" "$name"; done
 report "Five tiny units, one repair each" "${tiny[@]}"
 report "A tiny unit with three repairs" several
 report "Two Thrust units" "${thrust[@]}"
+report "The same with -std=c++11" "${cxx11[@]}"
 row "The goal" "" 1.15 1.03 1.01

@@ -13,6 +13,19 @@ spares_an_attempt() {
     expect_equal "$foreseen" "$(last_call '.final_argv | join(" ")')"
 }
 
+test_thrust_with_an_old_standard_and_a_missing_header_takes_one_attempt() {
+    need_cuda 13.0
+    printf '#include <thrust/version.h>\n#include <thrust/device_ptr.h>\nthrust::counting_iterator<int> first(0);\n' >unit.cu
+    ok nvcc-safe -std=c++11 -ptx unit.cu
+    expect_equal "$(last_call .attempts)" 1
+    expect_rule std-too-low
+    expect_rule thrust-counting-iterator
+    # An #error of the project's own is shown as nvcc shows it, and so are those after it.
+    printf '#error first\n#error second\nint n = thrust::count;\n' >unit.cu
+    refused nvcc-safe -std=c++11 -ptx unit.cu
+    expect_err '#error second'
+}
+
 test_removed_interfaces_are_repaired_before_the_first_attempt() {
     need_cuda 13.0
     spares_an_attempt -arch=sm_35 <<'END'

@@ -245,6 +245,25 @@ void wait() { cudaThreadSynchronize(); }'
     diff -w first.d k.d
 }
 
+test_ccache_serves_every_kind_of_output() {
+    use_ccache
+    write_aged k.cu <<<'__global__ void bump(int *v) { *v += 1; }'
+    local kind
+    for kind in ptx cubin; do
+        expect_miss -arch=sm_80 -$kind k.cu
+        mv k.$kind first
+        expect_hit -arch=sm_80 -$kind k.cu
+        cmp first k.$kind
+        "$NVCC" -arch=sm_80 -$kind k.cu
+        cmp first k.$kind
+    done
+    expect_miss -arch=sm_80 --compile k.cu
+    expect_hit -arch=sm_80 --compile k.cu
+    expect_equal "$(echo k.*)" 'k.cu k.cubin k.o k.ptx'
+    # PTX has no headers to list, so it goes past the cache.
+    expect_miss -arch=sm_80 -cubin k.ptx
+}
+
 test_a_crash_behind_ccache_is_retried() {
     use_ccache
     write_kernel k.cu

@@ -72,7 +72,7 @@ static void spell_for_ccache(struct command *command)
     LIST_EACH (struct argument, argument, &command->arguments) {
         if (argument->kind != ARGUMENT_OPTION ||
             !(argument_traits(argument) & OPTION_DEPENDENCIES ||
-              str_among(argument->name, "-gencode -ccbin -include")))
+              str_among(argument->name, "-gencode -ccbin -include -c -dc")))
             continue;
         const struct words words = argument_is(argument, "-gencode") && argument->value
                                        ? WORDS(str_format("--generate-code=%s", argument->value))
@@ -122,8 +122,7 @@ bool launcher_takes_draft(const struct plan *plan)
             return false;
     }
     return plan->launcher == LAUNCHER_CCACHE && !platform.windows &&
-           plan->unit.mode == MODE_COMPILE && plan->unit.sources.count == 1 &&
-           !command_has(&plan->command, "-odir");
+           plan->unit.sources.count == 1 && !command_has(&plan->command, "-odir");
 }
 
 /* ccache stores the file that -o names, so no stage behind it may choose another. */
@@ -138,6 +137,25 @@ static void name_draft(struct command *command, const struct draft *draft)
     command_append(command, &output);
     if (!command_has(command, "-MT"))
         command_append(command, &target);
+}
+
+/* ccache takes a command without -c for a link. nvcc ignores -c beside -ptx, -cubin or -fatbin. */
+static void present_as_compile(struct command *command)
+{
+    if (command_has(command, "-c") || command_has(command, "-dc"))
+        return;
+    const struct words compile = WORDS("-c");
+    command_append(command, &compile);
+}
+
+/* ccache would expect an object's name. */
+static void name_output(struct command *command, const struct plan *plan)
+{
+    const struct words outputs = unit_outputs(&plan->unit, &plan->command);
+    const struct words named = WORDS("-o", outputs.count ? outputs.at[0] : NULL);
+    if (outputs.count && !command_has(command, "-o") &&
+        !str_ends(outputs.at[0], platform.object_suffix))
+        command_append(command, &named);
 }
 
 /* A cache sees only the word, and machines with other GPUs may share it. */
@@ -183,6 +201,8 @@ struct command launcher_prepare(struct launch *launch, const struct call *call,
         const struct words key =
             WORDS(str_format("-Xcompiler=-DNVCC_SAFE_EDITS=0x%s", hash_name(hash)));
         command_append(&command, &key);
+        present_as_compile(&command);
+        name_output(&command, plan);
         spell_for_ccache(&command);
         use_depend_mode(launch, &command);
         const struct drafts drafts = outputs_drafts(outputs);

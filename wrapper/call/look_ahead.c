@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-enum { PREPROCESSED_LIMIT = 256 << 20, MOST_MISSING_HEADERS = 20 };
+enum { PREPROCESSED_LIMIT = 256 << 20, MOST_QUERIES = 20 };
 
 static const char *build_key(const struct call *call)
 {
@@ -60,14 +60,26 @@ static bool can_look(const struct call *call, const struct plan *plan)
            rules_enabled(&call->context.rules, RULE_LOOK_AHEAD);
 }
 
+/* Thrust 3 stops at an #error before C++17, so a first attempt would only be a slower look. */
+static bool is_too_early_for_thrust(const struct call *call, const struct plan *plan)
+{
+    enum { THRUST_3 = 300000 };
+    const char *standard = command_value(&plan->command, "-std");
+    int64_t version = 0;
+    return standard && str_among(standard, "c++03 c++11 c++14") && call->toolkit.thrust_version &&
+           str_to_number(call->toolkit.thrust_version, &version) && version >= THRUST_3;
+}
+
 static bool is_worth_it(const struct call *call, const struct plan *plan,
                         const struct rule_list *rules)
 {
     const enum hint hint =
         rules->count ? rules_hinted_at(rules, call->input.inquiry, &call->command, &plan->unit)
                      : HINT_NONE;
-    return hint == HINT_PLAIN || (hint == HINT_FAINT && (call->circumstances.age == AGE_OLD ||
-                                                         build_needed_repairs(call)));
+    if (hint != HINT_FAINT)
+        return hint == HINT_PLAIN;
+    return call->circumstances.age == AGE_OLD || is_too_early_for_thrust(call, plan) ||
+           build_needed_repairs(call);
 }
 
 /* Those of nvcc's first device pass, whose front end reads the host's code too. */
@@ -90,6 +102,11 @@ static struct process_end preprocess(const struct call *call, const struct plan 
     const struct words pass =
         plan->unit.has_cuda_source ? device_pass_options(call, plan) : (struct words){0};
     const struct words question = WORDS("-E", "-o", path, plan->unit.sources.at[0]);
+    /* One certain error is enough, and reading on through Thrust takes a tenth of a compile. */
+    const struct words first_error_only = call->input.driver == DRIVER_NVCC
+                                              ? WORDS("-Xcompiler", "-Wfatal-errors")
+                                              : WORDS("-Wfatal-errors");
+    words_extend(&arguments, &first_error_only);
     words_extend(&arguments, &pass);
     words_extend(&arguments, &question);
     const struct process process = compiler_query(&call->compiler, &arguments);
@@ -98,6 +115,13 @@ static struct process_end preprocess(const struct call *call, const struct plan 
         (void)file_read(path, PREPROCESSED_LIMIT, unit);
     (void)file_remove(path);
     return end;
+}
+
+/* Any other failure may be the query's own. */
+static bool is_certain(const struct output *errors)
+{
+    const char *text = output_head(errors, STREAM_ERR);
+    return strstr(text, "No such file or directory") || strstr(text, "error: #error");
 }
 
 /* Returns whether the plan has changed. */
@@ -153,12 +177,10 @@ bool look_ahead(struct call *call, struct plan *plan, struct remembered *memory)
     const size_t known = call->input.evidence.firings.count;
     struct text unit = {0};
     bool again = true;
-    for (int i = 0; again && i < MOST_MISSING_HEADERS; i++) {
+    for (int i = 0; again && i < MOST_QUERIES; i++) {
         struct output output = {0};
         const struct process_end end = preprocess(call, plan, &unit, &output);
-        /* Any other failure may be the query's own. */
-        again = end.ending == ENDED_EXIT && end.status &&
-                strstr(output_head(&output, STREAM_ERR), "No such file or directory") &&
+        again = end.ending == ENDED_EXIT && end.status && is_certain(&output) &&
                 learn_from(call, plan, &output);
         output_discard(&output);
     }

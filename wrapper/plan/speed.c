@@ -3,11 +3,24 @@
 #include "wrapper/base/path.h"
 #include "wrapper/edit/edit.h"
 
-static bool is_cacheable(const struct plan *plan)
+/* ccache stores whatever -o names. sccache reads nvcc's stages, and knows only those of an object.
+ */
+static bool makes_cacheable_output(const struct plan *plan, const char *cache)
 {
     const struct command *command = &plan->command;
-    return plan->unit.mode == MODE_COMPILE && plan->unit.sources.count == 1 &&
-           !plan->unit.reads_stdin && (command_has(command, "-c") || command_has(command, "-dc")) &&
+    if (command_has(command, "-ptx") || command_has(command, "-cubin") ||
+        command_has(command, "-fatbin"))
+        return str_equal(path_program(cache), "ccache") && plan->unit.has_cuda_source &&
+               plan->unit.mode > MODE_PREPROCESS && plan->unit.mode <= MODE_COMPILE;
+    return plan->unit.mode == MODE_COMPILE &&
+           (command_has(command, "-c") || command_has(command, "-dc"));
+}
+
+static bool is_cacheable(const struct plan *plan, const char *cache)
+{
+    const struct command *command = &plan->command;
+    return makes_cacheable_output(plan, cache) && plan->unit.sources.count == 1 &&
+           !plan->unit.reads_stdin &&
            !(command_traits(command) & (OPTION_SHOWS_STAGES | OPTION_LEAVES_FILES)) &&
            !command_has(command, "-odir");
 }
@@ -43,7 +56,7 @@ static const char *beyond_sccache(const struct plan *plan, const struct plan_inp
 static void choose_launcher(struct plan *plan, const struct plan_input *input)
 {
     const char *launcher = input->settings->launcher;
-    if (!launcher || !is_cacheable(plan))
+    if (!launcher || !is_cacheable(plan, launcher))
         return;
     const struct firing *failure = firings_find(&input->evidence.firings, "launcher-failed");
     const struct rule *bypass = rules_enabled(input->rules, "launcher-bypass");
@@ -103,7 +116,7 @@ void plan_speed(struct plan *plan, const struct plan_input *input)
         command_has(&plan->command, "-dryrun"))
         plan->lost_to_sccache = beyond_sccache(plan, input);
     const struct rule *moved = rules_enabled(input->rules, "cache-moved");
-    if (moved && input->moved_cache && is_cacheable(plan))
+    if (moved && input->moved_cache && is_cacheable(plan, input->moved_cache))
         changes_add(&plan->changes, moved,
                     str_format("moved %s behind nvcc-safe", input->moved_cache));
     choose_launcher(plan, input);
