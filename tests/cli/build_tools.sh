@@ -87,3 +87,26 @@ test_a_member_of_a_wheel_keeps_a_name_that_is_not_ascii() {
     LC_ALL=C ok nvcc-safe inspect p.whl
     expect_out 'p.whl:код.cubin'
 }
+
+# A script counts the runs of gcc, and notes whether nvcc-safe had opened its log by then.
+test_a_call_of_gcc_that_has_nothing_to_do_with_cuda_runs_once_and_unplanned() {
+    mkdir bin
+    # shellcheck disable=SC2016 # for the script to expand
+    printf '#!/bin/sh\nls -l /proc/$PPID/fd | grep -c log.db >>runs\nexec %s "$@"\n' "$(command -v gcc)" >bin/gcc
+    chmod +x bin/gcc
+    echo 'int n;' >quiet.c
+    echo '#warning of my own' >warns.c
+    echo 'int n = misspelt;' >wrong.c
+    echo 'int cudaCount;' >named.c
+    ok nvcc-safe run -- sh -c 'bin/gcc -c quiet.c && bin/gcc -c warns.c && ! bin/gcc -c wrong.c'
+    expect_err 'warning: #warning of my own'
+    expect_err 'error: .*misspelt'
+    expect_equal "$(xargs <runs) $(echo ./*.o)" '0 0 0 ./quiet.o ./warns.o'
+
+    rm runs
+    printf '[mine]\nreason = it is ours\ndriver = host\nargument = -DA\naction = drop\n' >own.rules
+    ok nvcc-safe run -- bin/gcc -c named.c
+    NVCC_SAFE_RULES=$PWD/own.rules ok nvcc-safe run -- bin/gcc -DA -c quiet.c
+    expect_err '\[mine\]'
+    ! grep -qx 0 runs || fail "a call that a rule could change ran before it was planned"
+}

@@ -15,7 +15,7 @@ spares_an_attempt() {
 
 test_thrust_with_an_old_standard_and_a_missing_header_takes_one_attempt() {
     need_cuda 13.0
-    printf '#include <thrust/version.h>\n#include <thrust/device_ptr.h>\nthrust::counting_iterator<int> first(0);\n' >unit.cu
+    printf '#include <thrust/version.h>\n#include <thrust/pair.h>\nthrust::counting_iterator<int> first(0);\n' >unit.cu
     ok nvcc-safe -std=c++11 -ptx unit.cu
     expect_equal "$(last_call .attempts)" 1
     expect_rule std-too-low

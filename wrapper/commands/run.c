@@ -10,6 +10,7 @@
 #include "wrapper/diagnosis/run_summary.h"
 #include "wrapper/diagnosis/run_summary_json.h"
 #include "wrapper/intercept/intercepted.h"
+#include "wrapper/intercept/plain_call.h"
 #include "wrapper/intercept/preload/redirect.h"
 #include "wrapper/intercept/run_rules.h"
 #include "wrapper/survey/build.h"
@@ -84,6 +85,7 @@ static struct words environment_for(struct context *context, const char *build)
     struct words environment = system_folders_to_hand_down();
     words_add(&environment, str_format(BUILD_VARIABLE "=%s", build));
     words_add(&environment, str_format(RUN_START_VARIABLE "=%" PRId64, system_time_us()));
+    words_add(&environment, plain_call_terms(&context->rules));
     if (build_hides_errors())
         words_add(&environment, SILENT_RUN_VARIABLE "=1");
     struct compiler compiler;

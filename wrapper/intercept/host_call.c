@@ -6,6 +6,7 @@
 #include "wrapper/base/path.h"
 #include "wrapper/base/system.h"
 #include "wrapper/binary/binary.h"
+#include "wrapper/intercept/plain_call.h"
 #include "wrapper/shim/host_steps.h"
 #include "wrapper/survey/build.h"
 
@@ -39,16 +40,18 @@ static const char *read_response_file(const char *path, size_t limit, enum group
                : NULL;
 }
 
+static const struct options no_options;
+static const struct command_source gcc_words = {&no_options, NULL, NULL, read_response_file,
+                                                file_exists};
+
 /* Returns false for a call to be left alone. */
 static bool survey(struct call *call, const struct invocation *invocation)
 {
-    static const struct options no_options;
-    const struct command_source source = {&no_options, NULL, NULL, read_response_file, file_exists};
     const char *error = NULL;
     /* The toolkit is the one that a plain nvcc-safe would use. */
     const struct invocation plain = {.name = "nvcc-safe"};
     if (!call_begin(call, &plain, &error) || call->context.settings.disable ||
-        !command_parse(&call->command, &invocation->arguments, &source, &error) ||
+        !command_parse(&call->command, &invocation->arguments, &gcc_words, &error) ||
         call->command.opaque)
         return false;
     call->invocation = *invocation;
@@ -78,16 +81,6 @@ static bool survey(struct call *call, const struct invocation *invocation)
         call->input.library_folder = file_resolve(call->toolkit.library_folder);
     call->compiler = (struct compiler){.path = invocation->host_compiler};
     return toolkit_is_known(&call->toolkit) && call->toolkit.include_folder;
-}
-
-static void prepare(struct call *call, const struct invocation *invocation)
-{
-    if (!survey(call, invocation)) {
-        struct words argv = WORDS(invocation->name);
-        words_extend(&argv, &invocation->arguments);
-        become(invocation->host_compiler, &argv);
-    }
-    process_catch_interrupts();
 }
 
 /* Where the command names no output, only the most common calls are sure to make the usual one. */
@@ -128,14 +121,15 @@ static struct words watch_outputs(struct attempt *attempt, const struct plan *pl
     return argv;
 }
 
-static struct attempt run(const struct call *call, const struct plan *plan,
-                          const struct text *input)
+/* All of an attempt but its verdict. */
+static struct attempt run_unjudged(const struct invocation *invocation, const struct plan *plan,
+                                   const struct text *input)
 {
     const struct words words = command_words(&plan->command);
-    struct attempt attempt = {.argv = WORDS(call->invocation.name), .runs = 1};
+    struct attempt attempt = {.argv = WORDS(invocation->name), .runs = 1};
     words_extend(&attempt.argv, &words);
     const struct process process = {.argv = watch_outputs(&attempt, plan),
-                                    .program = call->compiler.path,
+                                    .program = invocation->host_compiler,
                                     .input = input,
                                     .streams = STREAMS_HELD};
     const struct shim_options options = {.journal =
@@ -146,7 +140,83 @@ static struct attempt run(const struct call *call, const struct plan *plan,
     outputs_name_in(&attempt.outputs, &attempt.output);
     attempt.journal = journal_read(options.journal);
     attempt.peak_kb = attempt.end.peak_kb;
+    return attempt;
+}
+
+/* A plain call's run, until the first plan takes it over. */
+static struct attempt *early;
+
+static void discard_early_run(void)
+{
+    if (early) {
+        outputs_discard(&early->outputs);
+        output_discard(&early->output);
+    }
+    early = NULL;
+}
+
+/* Does not return if the call is plain, and succeeds without a word. */
+static void run_early_if_plain(const struct invocation *invocation)
+{
+    struct settings settings;
+    struct plan plan = {0};
+    const char *error = NULL;
+    if (!settings_load(&settings, &error) ||
+        !command_parse(&plan.command, &invocation->arguments, &gcc_words, &error))
+        return;
+    plan.unit = unit_describe(&plan.command,
+                              &(struct unit_surroundings){system_cwd(), invocation->host_compiler});
+    if (names_cuda(&plan.command) || !call_is_plain(&plan.command, &plan.unit, &settings))
+        return;
+    process_catch_interrupts();
+    const struct attempt attempt = run_unjudged(invocation, &plan, NULL);
+    const bool is_silent = !attempt.output.released &&
+                           !attempt.output.streams[STREAM_OUT].head.size &&
+                           !attempt.output.streams[STREAM_ERR].head.size;
+    early = mem_copy(&attempt, sizeof attempt);
+    if (process_interrupted()) {
+        discard_early_run();
+        process_exit_if_interrupted();
+    }
+    if (!process_succeeded(&attempt.end) || !is_silent)
+        return;
+    if (!outputs_publish(&attempt.outputs))
+        process_exit_like(&attempt.end);
+    discard_early_run();
+}
+
+static void prepare(struct call *call, const struct invocation *invocation)
+{
+    run_early_if_plain(invocation);
+    if (!survey(call, invocation)) {
+        discard_early_run();
+        struct words argv = WORDS(invocation->name);
+        words_extend(&argv, &invocation->arguments);
+        become(invocation->host_compiler, &argv);
+    }
+    process_catch_interrupts();
+}
+
+static bool changes_nothing(const struct plan *plan)
+{
+    WORDS_EACH (source, &plan->unit.sources)
+        if (host_edits_read(&plan->stage_edits, *source))
+            return false;
+    return !plan->command.edited;
+}
+
+static struct attempt run(const struct call *call, const struct plan *plan,
+                          const struct text *input)
+{
+    const bool ran_in_vain = early && !changes_nothing(plan);
+    if (ran_in_vain)
+        discard_early_run();
+    struct attempt attempt = early ? *early : run_unjudged(&call->invocation, plan, input);
+    early = NULL;
+    attempt.runs += ran_in_vain;
     attempt.verdict = judge(&call->context.rules, STAGE_HOST, &attempt.end, &attempt.output);
+    if (plan->changes.count && plan->unit.mode == MODE_COMPILE && process_succeeded(&attempt.end))
+        plain_call_note_repair(&call->context.settings);
     return attempt;
 }
 
