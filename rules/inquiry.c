@@ -130,10 +130,15 @@ bool inquiry_exists(struct inquiry *inquiry, const char *name, const char *pack)
 bool inquiry_is_in_toolkit(const struct inquiry *inquiry, const char *path)
 {
     const char *folder = inquiry->toolkit->include_folder;
-    const char *root = folder ? file_resolve(folder) : NULL;
+    /* Resolving takes a system call for each part of a path, and every call asks about these two.
+     */
+    if (!folder || str_equal(path, folder))
+        return false;
+    if (str_equal(path, path_join(folder, "cccl")))
+        return true;
     const char *file = file_resolve(path);
-    return root && file &&
-           str_starts(path_with_slashes(file), str_format("%s/", path_with_slashes(root)));
+    const char *root = file ? file_resolve(folder) : NULL;
+    return root && str_starts(path_with_slashes(file), str_format("%s/", path_with_slashes(root)));
 }
 
 static struct release read_release(struct inquiry *inquiry, const char *header,

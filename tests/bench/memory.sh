@@ -33,6 +33,15 @@ before_first() { ok nvcc-safe clean && rm -f "$NVCC_SAFE_GATE.memory"; }
 first() { build "$units" nvcc-safe; }
 before_again() { rm -f "$NVCC_SAFE_GATE.memory"; }
 again() { first; }
+# Unlike the time, this does not depend on what else the machine is doing.
+note_overlap() {
+    overlap[$1]=$(nvcc-safe log --json -n "$units" | jq -s '[.[].stages[]] |
+        (map(.duration_us) | add) / ((map(.start_us + .duration_us) | max) - (map(.start_us) | min))')
+    [[ ! ${KEEP_LOG-} ]] || nvcc-safe log --json -n "$units" >$KEEP_LOG.$1
+}
+declare -A overlap
+after_first() { note_overlap first; }
+after_again() { note_overlap again; }
 race "${ROUNDS:-1}" bare_1 bare_2 first again
 
 best=$(calculate %f "${median[bare_1]} < ${median[bare_2]} ? ${median[bare_1]} : ${median[bare_2]}")
@@ -45,4 +54,5 @@ timed_row "bare nvcc, -j1" bare_1
 timed_row "bare nvcc, -j2" bare_2
 timed_row "nvcc-safe, -j$units, with an empty log" first
 timed_row "nvcc-safe, -j$units, again" again
+row "Stages at work, on average: empty log, again" "$(calculate %.2f "${overlap[first]}")" "$(calculate %.2f "${overlap[again]}")"
 row "Kills in all of the timed builds" "$(($(kills) - bare_kills))" ''

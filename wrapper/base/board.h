@@ -7,9 +7,10 @@
 
 #include "wrapper/base/text.h"
 
-/* Locks it and appends its bytes. False, after a short wait at most, if it cannot be used. */
+/* Locks it and reads it into an empty text. False, after a short wait at most, if it cannot be
+ * used. */
 bool board_take(struct text *content);
-/* Replaces its bytes, and unlocks it. */
+/* Replaces its bytes, and unlocks it. Zeros may follow them. */
 void board_put_back(const void *data, size_t size);
 
 #endif

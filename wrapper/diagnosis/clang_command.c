@@ -98,7 +98,7 @@ static struct words cuda_flags(const struct clang_setting *setting)
 {
     const struct toolkit *toolkit = setting->toolkit;
     struct words flags = WORDS("--cuda-host-only", "-nocudalib", "--no-cuda-version-check",
-                               "-Wno-unknown-cuda-version",
+                               "-Wno-unknown-cuda-version", "-D__CUDACC_VER_BUILD__=0",
                                str_format("-D__CUDACC_VER_MAJOR__=%d", toolkit->version.major),
                                str_format("-D__CUDACC_VER_MINOR__=%d", toolkit->version.minor),
                                "-idirafter", path_join(setting->editor_folder, "fallback"));

@@ -23,7 +23,8 @@ struct ledger ledger_parse(const struct text *bytes, uint64_t now_us)
     for (size_t at = 0; at + sizeof row <= bytes->size && ledger.count < MOST_ROWS;
          at += sizeof row) {
         memcpy(&row, bytes->data + at, sizeof row);
-        if (row.state <= LEDGER_FINISHED && row.seen_us <= now_us && row.since_us <= row.seen_us &&
+        if (row.seen_us && row.state <= LEDGER_FINISHED && row.seen_us <= now_us &&
+            row.since_us <= row.seen_us &&
             now_us - row.seen_us < (row.state == LEDGER_FINISHED ? remembered_us : fresh_us))
             LIST_PUSH(&ledger, row);
     }

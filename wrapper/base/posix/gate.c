@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -69,6 +70,7 @@ void gate_leave(void)
 }
 
 static int board = -1;
+static size_t board_size;
 
 static bool lock_board(short type)
 {
@@ -92,13 +94,17 @@ bool board_take(struct text *content)
     for (off_t at = 0; size == sizeof buffer && at < SIZE_LIMIT; at += size)
         if ((size = pread(board, buffer, sizeof buffer, at)) > 0)
             text_add_bytes(content, buffer, (size_t)size);
+    board_size = content->size;
     return true;
 }
 
 void board_put_back(const void *data, size_t size)
 {
-    const bool written = pwrite(board, data, size, 0) == (ssize_t)size;
-    if (!written || lseek(board, 0, SEEK_END) > (off_t)size)
-        (void)!ftruncate(board, written ? (off_t)size : 0);
+    /* Making a file shorter takes far longer than writing zeros over its end. */
+    const size_t whole = size > board_size ? size : board_size;
+    char *bytes = mem_alloc(whole);
+    if (size)
+        memcpy(bytes, data, size);
+    (void)!pwrite(board, bytes, whole, 0);
     (void)lock_board(F_UNLCK);
 }
