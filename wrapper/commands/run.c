@@ -11,6 +11,7 @@
 #include "wrapper/diagnosis/run_summary_json.h"
 #include "wrapper/diagnosis/verdict.h"
 #include "wrapper/intercept/intercepted.h"
+#include "wrapper/intercept/plain_call.h"
 #include "wrapper/intercept/preload/redirect.h"
 #include "wrapper/intercept/run_rules.h"
 #include "wrapper/survey/build.h"
@@ -85,6 +86,7 @@ static struct words environment_for(struct context *context, const char *build)
     struct words environment = system_folders_to_hand_down();
     words_add(&environment, str_format(BUILD_VARIABLE "=%s", build));
     words_add(&environment, str_format(RUN_START_VARIABLE "=%" PRId64, system_time_us()));
+    words_add(&environment, plain_call_terms(&context->rules));
     if (build_hides_errors())
         words_add(&environment, SILENT_RUN_VARIABLE "=1");
     struct compiler compiler;
@@ -125,7 +127,8 @@ static void conclude(struct context *context, const struct run_toolkit *choice,
     if (end->ending != ENDED_STOPPED && !context->settings.quiet) {
         const struct toolkit_hint hint =
             failed ? other_toolkits_try(context, choice, command, build) : (struct toolkit_hint){0};
-        summary_print(context, build, failed, hint);
+        if (!run_rules_warn(context, command, build))
+            summary_print(context, build, failed, hint);
         if (failed)
             run_rules_explain(context, command, build);
     }
