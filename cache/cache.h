@@ -9,6 +9,9 @@
 
 struct cache;
 
+/* In the cache's folder. */
+#define PROJECT_AGES_FOLDER "project-ages"
+
 enum cache_patience {
     CACHE_FOR_BUILD, /* waits a quarter of a second for locks, in all */
     CACHE_FOR_USER,  /* a subcommand: waits ten seconds */

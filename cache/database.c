@@ -287,7 +287,7 @@ bool cache_clear(struct cache *cache)
     /* By name, since the folder may be one that holds the user's own files too. */
     const struct words names = file_list(cache->folder);
     WORDS_EACH (name, &names)
-        if (str_among(*name, "bundles pending repaired-folders") ||
+        if (str_among(*name, "bundles pending repaired-folders " PROJECT_AGES_FOLDER) ||
             str_starts(*name, "log.db.damaged-"))
             (void)file_remove(path_join(cache->folder, *name));
     return true;

@@ -4,8 +4,8 @@ find_files = $(shell find . \( -path ./$(BUILD) -o -path './.?*' ! -path './.ci*
 C_FILES = $(call find_files,-name '*.[ch]')
 SHELL_FILES = $(shell grep -lIE '^.(!/.*[/ ](ba)?sh$$| shellcheck shell=)' $(call find_files,! -path './tests/recorded/*' ! -name '*.[ch]' ! -name '*.md'))
 # A port that needs other headers takes its files out of this list, and checks them itself.
-# members.c compiles only once it is repaired, which is what it tests.
-TIDY_FILES = $(filter-out tests/gpu/legacy/members.c,$(filter %.c,$(C_FILES)))
+# members.c and cudnn_choice.c compile only once they are repaired, which is what they test.
+TIDY_FILES = $(filter-out tests/gpu/legacy/members.c tests/cli/programs/cudnn_choice.c,$(filter %.c,$(C_FILES)))
 # Some tests, and some of the compatibility code, are C that uses the toolkit's headers.
 LINT_NVCC = $(firstword $(shell command -v nvcc) /usr/local/cuda/bin/nvcc)
 CUDA_INCLUDES = $(shell $(LINT_NVCC) --dryrun -c any.cu 2>&1 | sed -n 's/^.. INCLUDES="-I/-isystem "/p')

@@ -160,7 +160,7 @@ test_refusals_reach_c_and_every_spelling() {
     fi
     echo 'int f(void) { return cudaProfilerInitialize(0, 0, cudaCSV); }' >profile.c
     refuses profiler-initialize -c profile.c
-    echo 'int f() { return cudnnGetConvolutionForwardAlgorithm(0); }' >net.cpp
+    echo 'int f() { return cudnnRNNForwardInference(0); }' >net.cpp
     refuses cudnn-gone -c net.cpp
     # CUDA 12.0 only warns.
     cuda_at_least 12.9 || return 0

@@ -166,7 +166,7 @@ static void date_host_unit(struct call *call)
     if (!unit.sources.count || unit.probe || unit.mode < MODE_COMPILE)
         return;
     input->project_always_counts = true;
-    input->project = project_signs_for_host(unit.sources.at[0], call->context.cache);
+    input->project = project_signs_for_host(unit.sources.at[0], input->settings->dir);
     call->project_is_assumed &= !input->project.oldest_target && !input->project.newest_toolkit;
 }
 

@@ -35,9 +35,9 @@ static bool misses_part_of_toolkit(const char *message)
 
 bool error_concerns_toolkit(const struct record *record)
 {
-    static const char *const cues[] = {"thrust",        "cub::",           "cub/",
-                                       "\"cub\"",       "/cccl/",          "cuda/std",
-                                       "/include/crt/", "-linux/include/", "identifier \"cu"};
+    static const char *const cues[] = {
+        "thrust",   "cub::",       "cub/",          "\"cub\"",         "/cccl/",
+        "cuda/std", "cuda::std::", "/include/crt/", "-linux/include/", "identifier \"cu"};
     for (size_t i = 0; i < COUNT_OF(cues); i++)
         if (strstr(record->error, cues[i]))
             return true;

@@ -137,15 +137,15 @@ static bool try_once(const struct installed_toolkit *toolkit, const struct recor
     return compiles;
 }
 
-/* Thrust and the toolkit's layout changed most after the oldest version that can be installed. */
-static struct version likeliest_version(const struct record *record, const struct rules *rules)
+/* Zero unless a refusal names it. */
+static struct version last_with_feature(const struct record *record, const struct rules *rules)
 {
     LIST_EACH (const struct change, warning, &record->warnings) {
         const struct rule *rule = rules_find(rules, warning->rule);
         if (rule && rule->last_toolkit.major)
             return rule->last_toolkit;
     }
-    return error_concerns_toolkit(record) ? OLDEST_TO_INSTALL : (struct version){0};
+    return (struct version){0};
 }
 
 static const char *command_with(const char *assignment, const struct words *command)
@@ -163,11 +163,13 @@ struct toolkit_hint other_toolkits_try(struct context *context, const struct run
     if (!record.toolkit || !record.error || !version_parse(record.toolkit, &failed) ||
         !can_be_tried(&record))
         return (struct toolkit_hint){0};
+    const struct version last = last_with_feature(&record, &context->rules);
     const struct installed_toolkits toolkits = toolkits_find(context->cache);
     const struct installed_toolkits others = worth_trying(&toolkits, &choice->needs, failed);
     for (size_t i = 0; i < others.count && i < MOST_TRIALS; i++) {
         const struct installed_toolkit *other = &others.at[i];
-        if (try_once(other, &record, context))
+        if ((!last.major || version_compare(other->toolkit.version, last) <= 0) &&
+            try_once(other, &record, context))
             return (struct toolkit_hint){
                 str_format("CUDA %s compiles %s. Clean the build, and run: %s [" TRIAL_RULE "]",
                            version_name(other->toolkit.version), record.unit,
@@ -175,7 +177,10 @@ struct toolkit_hint other_toolkits_try(struct context *context, const struct run
                 true};
     }
 
-    const struct version version = likeliest_version(&record, &context->rules);
+    /* Thrust and the toolkit's layout changed most after the oldest version that can be installed.
+     */
+    const struct version version =
+        !last.major && error_concerns_toolkit(&record) ? OLDEST_TO_INSTALL : last;
     const struct toolkit likeliest = toolkit_by_table(version, &context->table);
     if (version_compare(version, OLDEST_TO_INSTALL) < 0 || version_compare(version, failed) >= 0 ||
         toolkit_obstacle(&likeliest, &choice->needs) || platform.windows ||

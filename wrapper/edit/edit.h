@@ -50,6 +50,7 @@
 #define RULE_TEMPLATE_SHIFT "template-shift"
 #define RULE_TEMPLATE_STUBS "template-stubs"
 #define RULE_TREE_CLIMB "tree-climb"
+#define RULE_TUPLE_GET "tuple-get"
 #define RULE_UNFENCED_PUBLISH "unfenced-publish"
 #define RULE_UNKNOWN_SYMBOL "unknown-symbol-name"
 #define RULE_WARP_REDUCTION "warp-reduction"

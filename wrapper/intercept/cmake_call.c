@@ -22,6 +22,7 @@ struct configure {
     struct words library_folders;
     struct words lost_targets;
     bool has_architectures;
+    bool has_cccl;
 };
 
 /* Where the failed run has left its cache, or NULL. A preset names that folder in its own file. */
@@ -159,6 +160,27 @@ static bool supply_architectures(struct configure *job, const struct rule *rule)
     return job->has_architectures = true;
 }
 
+/* A search that finds nothing prints nothing, but the cache shows it. */
+static bool supply_cccl(struct configure *job, const struct rule *rule)
+{
+    const char *include = job->call.toolkit.include_folder;
+    const char *cccl = include ? file_resolve(path_join(include, "cccl")) : NULL;
+    struct text cache = {0};
+    if (job->has_cccl || !cccl || !job->build_folder ||
+        !file_read(path_join(job->build_folder, "CMakeCache.txt"), 1 << 26, &cache))
+        return false;
+    const struct words lines = words_split(text_string(&cache), "\r\n");
+    WORDS_EACH (line, &lines)
+        job->has_cccl |= patterns_match(&rule->diagnostics, *line, NULL);
+    if (!job->has_cccl)
+        return false;
+    const char *given = system_env("CMAKE_INCLUDE_PATH");
+    words_add(&job->process.environment,
+              str_format("CMAKE_INCLUDE_PATH=%s%s%s", given ? given : "", given ? ":" : "", cccl));
+    announce(job, rule, cccl);
+    return true;
+}
+
 /* CMake wraps and indents the text of an error, which a rule must see as one line. */
 static struct output cmake_errors(const struct output *output)
 {
@@ -185,7 +207,8 @@ static bool repair(struct configure *job, const struct output *errors)
     const struct rule *library = rules_enabled(rules, "cmake-lost-library");
     const struct rule *architectures = rules_enabled(rules, "cmake-architectures");
     const struct rule *driver = rules_enabled(rules, "cmake-driver-stub");
-    bool repaired = false;
+    const struct rule *cccl = rules_enabled(rules, "cmake-cccl");
+    bool repaired = cccl && supply_cccl(job, cccl);
     struct output_reader reader = {.output = errors};
     for (const char *line; (line = output_next_line(&reader));) {
         struct words captures = {0};

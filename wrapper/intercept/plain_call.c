@@ -4,7 +4,9 @@
 #include "wrapper/base/path.h"
 #include "wrapper/base/system.h"
 #include "wrapper/edit/edit.h"
+#include "wrapper/plan/age.h"
 #include "wrapper/shim/host_steps.h"
+#include "wrapper/survey/project_age.h"
 
 #include <string.h>
 
@@ -17,7 +19,9 @@ static bool acts_before_host_attempt(const struct rule *rule)
                                                                        : rule->shared->drivers;
     const bool acts_at_once =
         !rule_needs_evidence(rule) && !rule_is_verdict(rule) && !rule_does(rule, ACTION_BUILTIN);
+    /* call_is_plain() sees to the rules for old units. */
     return (drivers & ~SET_OF(DRIVER_NVCC)) && !rule->skipped &&
+           rule->conditions.ages != SET_OF(AGE_OLD) &&
            (acts_at_once || rule->sources.count || rule->marks.count);
 }
 
@@ -70,6 +74,14 @@ static bool names_device(const struct command *command)
     return false;
 }
 
+static bool may_be_old(const char *source, const struct settings *settings)
+{
+    if (settings->legacy != LEGACY_AUTO)
+        return settings->legacy == LEGACY_ON;
+    const struct project_signs signs = project_signs_for_host(source, settings->dir);
+    return project_age_reason(&signs);
+}
+
 bool call_is_plain(const struct command *command, const struct unit *unit,
                    const struct settings *settings)
 {
@@ -85,7 +97,8 @@ bool call_is_plain(const struct command *command, const struct unit *unit,
     for (size_t i = 1; i < headers.count; i++)
         if (inquiry_exists(inquiry, headers.at[i], ""))
             return false;
-    return !file_exists(mark_of_folder(settings)) && !has_cue_for_edit(unit->sources.at[0]);
+    return !file_exists(mark_of_folder(settings)) && !has_cue_for_edit(unit->sources.at[0]) &&
+           !may_be_old(unit->sources.at[0], settings);
 }
 
 void plain_call_note_repair(const struct settings *settings)

@@ -151,24 +151,35 @@ static void weigh_code(struct scales *scales, struct age_verdict *verdict,
         weigh(scales, USES_RECENT_INTERFACE, str_format("it uses %s", signs->recent));
 }
 
+static bool names_old_target(const struct project_signs *project)
+{
+    return project->oldest_target && project->oldest_target < ARCH_VOLTA;
+}
+
 /* Builds kept naming Kepler for years, but none that also names Ampere was left alone since then.
  */
+const char *project_age_reason(const struct project_signs *project)
+{
+    enum { MAXWELL = 50, AMPERE = 80, FIRST_TOOLKIT_FOR_AMPERE = 11 };
+    const int too_new = project->oldest_target < MAXWELL ? AMPERE : ARCH_VOLTA;
+    if (project->has_recent_options)
+        return NULL;
+    if (names_old_target(project) && project->newest_target < too_new)
+        return str_format("its project's build names sm_%d", project->oldest_target);
+    if (project->newest_toolkit && project->newest_toolkit < FIRST_TOOLKIT_FOR_AMPERE &&
+        !project->newest_target)
+        return str_format("its project's build names CUDA %d", project->newest_toolkit);
+    return NULL;
+}
+
 static void weigh_project(struct scales *scales, struct age_verdict *verdict,
                           const struct project_signs *project)
 {
-    enum { MAXWELL = 50, AMPERE = 80, FIRST_TOOLKIT_FOR_AMPERE = 11 };
-    const bool names_old_target = project->oldest_target && project->oldest_target < ARCH_VOLTA;
-    const int too_new = project->oldest_target < MAXWELL ? AMPERE : ARCH_VOLTA;
-    if (names_old_target && project->newest_target < too_new && !project->has_recent_options) {
-        weigh(scales, PROJECT_NAMES_OLD_TARGETS,
-              str_format("its project's build names sm_%d", project->oldest_target));
+    const char *reason = project_age_reason(project);
+    if (reason) {
+        weigh(scales, PROJECT_NAMES_OLD_TARGETS, reason);
         verdict->predates_toolkit = true;
-    } else if (project->newest_toolkit && project->newest_toolkit < FIRST_TOOLKIT_FOR_AMPERE &&
-               !project->newest_target && !project->has_recent_options) {
-        weigh(scales, PROJECT_NAMES_OLD_TARGETS,
-              str_format("its project's build names CUDA %d", project->newest_toolkit));
-        verdict->predates_toolkit = true;
-    } else if (!names_old_target && project->names_cxx20) {
+    } else if (!names_old_target(project) && project->names_cxx20) {
         weigh(scales, PROJECT_NAMES_CXX20, "its project's build names C++20 or later");
     }
 }

@@ -24,4 +24,7 @@ struct age_verdict {
 /* From the command as it was given, and the evidence so far. The setting `legacy` overrules it. */
 struct age_verdict age_of(const struct plan_input *input);
 
+/* Why the project counts as old, or NULL if it does not. */
+const char *project_age_reason(const struct project_signs *project);
+
 #endif

@@ -78,6 +78,18 @@ static void add_source_options(struct words *step, const struct parts *parts,
 }
 
 /* Adds the edited source to `compile`. Comments are kept, as some of them turn warnings off. */
+/* Comments are kept, since they can mark a fall-through. But libcu++ has some in macros' arguments.
+ */
+static bool breaks_with_comments(const char *preprocessed)
+{
+    const struct mem_mark mark = mem_mark();
+    struct text text = {0};
+    const bool breaks =
+        editing_read(preprocessed, &text) && strstr(text_string(&text), "/cuda/std/");
+    mem_release(mark);
+    return breaks;
+}
+
 static struct process_end preprocess(const struct steps *steps, const struct part *source,
                                      struct words *compile, bool *replaced, struct output *output)
 {
@@ -96,7 +108,13 @@ static struct process_end preprocess(const struct steps *steps, const struct par
     add_source_options(&step.argv, &steps->parts, &process->argv, path);
     const struct words input = WORDS("-x", is_c ? "c" : "c++", path);
     words_extend(&step.argv, &input);
-    const struct process_end end = process_run(&step, output);
+    struct process_end end = process_run(&step, output);
+    if (process_succeeded(&end) && breaks_with_comments(edited)) {
+        step.argv = words_except(&step.argv, "-C");
+        words_add(&step.argv, "-w");
+        end = process_run(&step, output);
+        words_add(compile, "-Wno-implicit-fallthrough");
+    }
     const enum unit_edit edit =
         process_succeeded(&end) ? edit_unit(steps, path, edited) : UNIT_UNCHANGED;
     if (edit == UNIT_NOT_SAVED)

@@ -19,6 +19,7 @@ edit_function repair_sync_depth;
 edit_function repair_overloaded_shuffles;
 edit_function repair_short_prefetches;
 edit_function repair_template_shifts;
+edit_function repair_tuple_members;
 edit_function warn_of_half_values;
 edit_function repair_warp_reductions;
 edit_function warn_of_capability_tests;

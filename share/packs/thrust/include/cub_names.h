@@ -32,7 +32,18 @@ CUB_NAMESPACE_END
 
 CUB_NAMESPACE_BEGIN
 
+/* CUB has faster code for the standard functor, but that cannot see an operator+ of the project's.
+ */
+#ifdef NVCC_SAFE_PLAIN_SUM
+struct Sum {
+    template <class T> __host__ __device__ T operator()(const T &a, const T &b) const
+    {
+        return a + b;
+    }
+};
+#else
 typedef ::cuda::std::plus<> Sum;
+#endif
 typedef ::cuda::std::minus<> Difference;
 typedef ::cuda::std::divides<> Division;
 typedef ::cuda::std::equal_to<> Equality;

@@ -15,22 +15,27 @@
 #define NVCC_SAFE_ENTRIES(T)                                                                       \
     cusparseMatDescr_t kind, const T *values, const int *starts, const int *indices
 
-typedef bsrsv2Info_t csrsv2Info_t;
-typedef bsrsm2Info_t csrsm2Info_t;
+/* Types of their own, as they were, which point to the block solvers' objects. */
+typedef struct nvcc_safe_csrsv2Info *csrsv2Info_t;
+typedef struct nvcc_safe_csrsm2Info *csrsm2Info_t;
 
 #define NVCC_SAFE_SOLVER_INFO(name)                                                                \
     NVCC_SAFE_INLINE cusparseStatus_t cusparseCreateCsr##name##Info(csr##name##Info_t *info)       \
     {                                                                                              \
-        return cusparseCreateBsr##name##Info(info);                                                \
+        bsr##name##Info_t made = 0;                                                                \
+        const cusparseStatus_t status = cusparseCreateBsr##name##Info(info ? &made : 0);           \
+        if (info)                                                                                  \
+            *info = (csr##name##Info_t)made;                                                       \
+        return status;                                                                             \
     }                                                                                              \
     NVCC_SAFE_INLINE cusparseStatus_t cusparseDestroyCsr##name##Info(csr##name##Info_t info)       \
     {                                                                                              \
-        return cusparseDestroyBsr##name##Info(info);                                               \
+        return cusparseDestroyBsr##name##Info((bsr##name##Info_t)info);                            \
     }                                                                                              \
     NVCC_SAFE_INLINE cusparseStatus_t cusparseXcsr##name##_zeroPivot(                              \
         cusparseHandle_t handle, csr##name##Info_t info, int *position)                            \
     {                                                                                              \
-        return cusparseXbsr##name##_zeroPivot(handle, info, position);                             \
+        return cusparseXbsr##name##_zeroPivot(handle, (bsr##name##Info_t)info, position);          \
     }
 
 NVCC_SAFE_SOLVER_INFO(sv2)
@@ -42,7 +47,8 @@ NVCC_SAFE_SOLVER_INFO(sm2)
         NVCC_SAFE_ENTRIES(T), csrsv2Info_t info, int *size)                                        \
     {                                                                                              \
         return cusparse##L##bsrsv2_bufferSize(handle, NVCC_SAFE_BY_ROWS, operation, m, count,      \
-                                              kind, (T *)values, starts, indices, 1, info, size);  \
+                                              kind, (T *)values, starts, indices, 1,               \
+                                              (bsrsv2Info_t)info, size);                           \
     }                                                                                              \
     NVCC_SAFE_INLINE cusparseStatus_t cusparse##L##csrsv2_bufferSizeExt(                           \
         cusparseHandle_t handle, cusparseOperation_t operation, int m, int count,                  \
@@ -59,7 +65,8 @@ NVCC_SAFE_SOLVER_INFO(sm2)
         NVCC_SAFE_ENTRIES(T), csrsv2Info_t info, cusparseSolvePolicy_t policy, void *buffer)       \
     {                                                                                              \
         return cusparse##L##bsrsv2_analysis(handle, NVCC_SAFE_BY_ROWS, operation, m, count, kind,  \
-                                            values, starts, indices, 1, info, policy, buffer);     \
+                                            values, starts, indices, 1, (bsrsv2Info_t)info,        \
+                                            policy, buffer);                                       \
     }                                                                                              \
     NVCC_SAFE_INLINE cusparseStatus_t cusparse##L##csrsv2_solve(                                   \
         cusparseHandle_t handle, cusparseOperation_t operation, int m, int count, const T *alpha,  \
@@ -67,8 +74,8 @@ NVCC_SAFE_SOLVER_INFO(sm2)
         void *buffer)                                                                              \
     {                                                                                              \
         return cusparse##L##bsrsv2_solve(handle, NVCC_SAFE_BY_ROWS, operation, m, count, alpha,    \
-                                         kind, values, starts, indices, 1, info, f, x, policy,     \
-                                         buffer);                                                  \
+                                         kind, values, starts, indices, 1, (bsrsv2Info_t)info, f,  \
+                                         x, policy, buffer);                                       \
     }                                                                                              \
     NVCC_SAFE_INLINE cusparseStatus_t cusparse##L##csrsm2_bufferSizeExt(                           \
         cusparseHandle_t handle, int algorithm, cusparseOperation_t on_a,                          \
@@ -76,9 +83,9 @@ NVCC_SAFE_SOLVER_INFO(sm2)
         const T *b, int ldb, csrsm2Info_t info, cusparseSolvePolicy_t policy, size_t *size)        \
     {                                                                                              \
         int bytes = 0;                                                                             \
-        cusparseStatus_t status =                                                                  \
-            cusparse##L##bsrsm2_bufferSize(handle, NVCC_SAFE_BY_ROWS, on_a, on_b, m, n, count,     \
-                                           kind, (T *)values, starts, indices, 1, info, &bytes);   \
+        cusparseStatus_t status = cusparse##L##bsrsm2_bufferSize(                                  \
+            handle, NVCC_SAFE_BY_ROWS, on_a, on_b, m, n, count, kind, (T *)values, starts,         \
+            indices, 1, (bsrsm2Info_t)info, &bytes);                                               \
         *size = (size_t)bytes;                                                                     \
         return status;                                                                             \
     }                                                                                              \
@@ -88,8 +95,8 @@ NVCC_SAFE_SOLVER_INFO(sm2)
         const T *b, int ldb, csrsm2Info_t info, cusparseSolvePolicy_t policy, void *buffer)        \
     {                                                                                              \
         return cusparse##L##bsrsm2_analysis(handle, NVCC_SAFE_BY_ROWS, on_a, on_b, m, n, count,    \
-                                            kind, values, starts, indices, 1, info, policy,        \
-                                            buffer);                                               \
+                                            kind, values, starts, indices, 1, (bsrsm2Info_t)info,  \
+                                            policy, buffer);                                       \
     }                                                                                              \
     NVCC_SAFE_INLINE cusparseStatus_t cusparse##L##csrsm2_solve(                                   \
         cusparseHandle_t handle, int algorithm, cusparseOperation_t on_a,                          \
@@ -97,8 +104,8 @@ NVCC_SAFE_SOLVER_INFO(sm2)
         T *b, int ldb, csrsm2Info_t info, cusparseSolvePolicy_t policy, void *buffer)              \
     {                                                                                              \
         return cusparse##L##bsrsm2_solve(handle, NVCC_SAFE_BY_ROWS, on_a, on_b, m, n, count,       \
-                                         alpha, kind, values, starts, indices, 1, info, b, ldb, b, \
-                                         ldb, policy, buffer);                                     \
+                                         alpha, kind, values, starts, indices, 1,                  \
+                                         (bsrsm2Info_t)info, b, ldb, b, ldb, policy, buffer);      \
     }
 
 NVCC_SAFE_FOUR_TYPES(NVCC_SAFE_SECOND_SOLVERS)
