@@ -37,7 +37,6 @@ again() { first; }
 note_overlap() {
     overlap[$1]=$(nvcc-safe log --json -n "$units" | jq -s '[.[].stages[]] |
         (map(.duration_us) | add) / ((map(.start_us + .duration_us) | max) - (map(.start_us) | min))')
-    [[ ! ${KEEP_LOG-} ]] || nvcc-safe log --json -n "$units" >$KEEP_LOG.$1
 }
 declare -A overlap
 after_first() { note_overlap first; }

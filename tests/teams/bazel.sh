@@ -31,8 +31,9 @@ END
     expect_err 'fix: run .bazel shutdown.*\[bazel-server\]'
     expect_no_err 'outside its CUDA calls'
 
-    ok bazel shutdown
-    ok nvcc-safe run -- bazel --batch build --sandbox_writable_path="$HOME/.cache/nvcc-safe" //:k
+    # shellcheck source=tests/cli/recipes.sh
+    . "$ROOT/tests/cli/recipes.sh"
+    ok bash -ec "$(recipe "Build tools")"
     expect_err 'summary: 1 compiler call, 1 repaired'
     expect_no_err bazel-server
 }
