@@ -134,6 +134,7 @@ exec gcc "$@"
 END
     chmod +x waiting-gcc
     compile() { JOB=$1 AFTER=$2 nvcc-safe -ccbin "$PWD/waiting-gcc" -c "$1/util.cpp" && touch "done.$1"; }
+    # shellcheck disable=SC2317 # ok and refused call it
     link() { nvcc-safe -cudart=none util.o -o program; }
 
     # One after the other, they are only a build with a mistake that was fixed.

@@ -11,7 +11,7 @@ build_within() {
     refused capped make -r -B -j6 NVCC="${NVCC_SAFE_NVCC:-$NVCC}"
     expect_err 'Killed|signal 9'
     ok nvcc-safe clean
-    rm -f "$NVCC_SAFE_GATE.memory" ./*.o
+    rm -f "$NVCC_SAFE_GATE.memory" ./*.o "$WORK"/*.runs
     ok capped make -r -B -j6 NVCC=nvcc-safe
     expect_err '\[memory-wait\]'
     expect_equal "$(nvcc-safe log --json | jq -sc 'map(.outcome) | unique')" '["ok"]'
@@ -33,6 +33,9 @@ template <int Depth, int Id> struct tree {
 template <int Id> struct tree<0, Id> { static constexpr int size = 1; };
 __global__ void k(int *v) { *v = tree<16, 1>::size; }
 END
+    # shellcheck disable=SC2016 # for the script to expand
+    stand_in cudafe++ <<<'exec "$real" "$@"'
     ok nvcc-safe -arch=sm_80 -c k.cu -o "$WORK/alone.o"
     build_within $(($(last_call .peak_kb) * 5 / 2 / 1024))
+    (($(runs_of cudafe++) > 6)) || fail "no stage was started again"
 }

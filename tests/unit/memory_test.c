@@ -83,10 +83,9 @@ TEST(a_long_wait_comes_before_later_stages_and_never_blocks_itself)
 
 TEST(only_the_youngest_stage_is_stopped_and_only_when_memory_runs_out)
 {
-    const struct ledger_row rows[] = {stage(1, LEDGER_STOPPABLE, 0, 5 * GB),
-                                      stage(2, LEDGER_STOPPABLE, 0, 5 * GB),
-                                      stage(3, LEDGER_STOPPABLE, 0, 5 * GB),
-                                      stage(4, LEDGER_RUNNING, 0, GB)};
+    const struct ledger_row rows[] = {
+        stage(1, LEDGER_STOPPABLE, 0, 5 * GB), stage(2, LEDGER_STOPPABLE, 0, 5 * GB),
+        stage(3, LEDGER_STOPPABLE, 0, 5 * GB), stage(4, LEDGER_RUNNING, 0, GB)};
     struct ledger ledger = {0};
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         ledger_put(&ledger, &rows[i]);

@@ -495,7 +495,7 @@ _Noreturn void compile(const struct compiler_kind *kind, const struct invocation
     if (job.attempt.verdict.kind == VERDICT_ORDINARY && !job.plan.refusals.count)
         job.advice = advice_for(&job.call, &job.plan, &job.attempt.output);
     language_restore(&job.attempt);
-    if (!job.advice.count && kind->needs_no_record &&
+    if (!job.advice.count && !fatal_warning && kind->needs_no_record &&
         kind->needs_no_record(&job.call, &job.plan, &job.attempt)) {
         output_release(&job.attempt.output);
         fail_if_undelivered(&job);

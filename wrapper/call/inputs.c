@@ -57,7 +57,20 @@ static void add_header(struct reading *reading, const char *includer, struct sli
     add_source(reading, path);
 }
 
-/* Every #include counts, under whatever condition: an edit to any header is a change. */
+/* Every #include counts, under whatever condition or in a comment. Lexing would take far longer. */
+static void add_headers_of(struct reading *reading, const char *path, const char *content)
+{
+    for (const char *at = content; (at = strchr(at, '#'));) {
+        at += 1 + strspn(at + 1, " \t");
+        if (!str_starts(at, "include"))
+            continue;
+        at += strcspn(at, "<\"\n");
+        const size_t size = *at == '<' || *at == '"' ? strcspn(at + 1, ">\"\n") : 0;
+        if (size && at[size + 1])
+            add_header(reading, path, (struct slice){at, size + 2});
+    }
+}
+
 static void read_sources(struct reading *reading)
 {
     struct text content = {0};
@@ -65,10 +78,7 @@ static void read_sources(struct reading *reading)
         text_clear(&content);
         (void)file_read(reading->files.at[i], SOURCE_LIMIT, &content);
         reading->hash = hash_bytes(reading->hash, text_string(&content), content.size + 1);
-        struct lexer lexer = lexer_of(&content);
-        for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
-            if (token.kind == TOKEN_DIRECTIVE && directive_header(&token).size)
-                add_header(reading, reading->files.at[i], directive_header(&token));
+        add_headers_of(reading, reading->files.at[i], text_string(&content));
     }
 }
 
