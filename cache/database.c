@@ -247,6 +247,8 @@ uint64_t database_size(struct cache *cache)
     return bytes < 0 ? 0 : (uint64_t)bytes;
 }
 
+#define OLDEST_EIGHTH "id < (SELECT min(id) + (max(id) - min(id) + 7) / 8 FROM calls)"
+
 void database_tidy(struct cache *cache)
 {
     /* Every call reads the whole write-ahead log when it opens the database. */
@@ -260,8 +262,10 @@ void database_tidy(struct cache *cache)
     for (int round = 0; too_large && round < ROUND_LIMIT && database_size(cache) > limit / 10 * 9;
          round++)
         if (!run_script(cache,
-                        "DELETE FROM calls WHERE id < (SELECT min(id) + (max(id) - min(id) + 7)"
-                        " / 8 FROM calls);"
+                        "INSERT OR REPLACE INTO facts SELECT DISTINCT '" PRUNED_BUILD_KEY
+                        "' || build, ''"
+                        " FROM calls WHERE build IS NOT NULL AND " OLDEST_EIGHTH ";"
+                        "DELETE FROM calls WHERE " OLDEST_EIGHTH ";"
                         "DELETE FROM periods WHERE (to_us >= (SELECT min(start_us) FROM calls))"
                         " IS NOT 1;"
                         "DELETE FROM facts WHERE rowid < (SELECT min(rowid) + (max(rowid) -"

@@ -18,6 +18,9 @@ struct cache {
     const char *trouble;
 };
 
+/* Starts the key of a fact for each build that has lost calls. */
+#define PRUNED_BUILD_KEY "pruned "
+
 /* The statement that stores the record ?1, unless the log has its uid. */
 extern const char log_insertion[];
 

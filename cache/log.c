@@ -238,3 +238,8 @@ struct record log_fetch(struct cache *cache, int64_t id)
     record.id = json ? id : 0;
     return record;
 }
+
+bool log_lacks_part_of(struct cache *cache, const char *build)
+{
+    return cache_recall(cache, str_format(PRUNED_BUILD_KEY "%s", build));
+}

@@ -79,6 +79,9 @@ int64_t log_count_running(struct cache *cache, const char *host, int64_t time_us
 /* The hash of that call's command, as in `struct call_inputs`, or NULL. */
 const char *log_command_hash(struct cache *cache, int64_t id);
 
+/* Whether calls of that build were deleted to keep the log within its size. */
+bool log_lacks_part_of(struct cache *cache, const char *build);
+
 /* Reads what log_each() gave. */
 struct record log_parse(struct cache *cache, const char *json);
 /* The call with that id. If there is none, it is empty and its id is 0. */

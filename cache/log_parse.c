@@ -145,6 +145,7 @@ static struct call_inputs parse_inputs(struct cache *cache, const char *json)
         .build_start_us = number(&members, "build_start_us"),
         .could_not_write = number(&members, "could_not_write") != 0,
     };
+    inputs.digests = members_of(cache, optional(&members, "digests")).values;
     const struct members newest = members_of(cache, optional(&members, "newest"));
     WORDS_EACH (path, &newest.keys)
         if (*path)

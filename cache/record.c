@@ -132,11 +132,18 @@ static void spans_to_json(struct text *json, const struct spans *spans)
     json_end_array(json);
 }
 
+const char *file_digest(const struct text *content)
+{
+    const uint64_t hash = hash_bytes(HASH_START, text_string(content), content->size);
+    return str_format("%.10s", hash_name(hash ^ hash << 32));
+}
+
 static void inputs_to_json(struct text *json, const struct call_inputs *inputs)
 {
     json_begin_object(json, "inputs");
     json_string(json, "command", inputs->command);
     json_string(json, "files", inputs->files);
+    json_words(json, "digests", &inputs->digests);
     json_begin_object(json, "newest");
     LIST_EACH (const struct written_file, file, &inputs->newest)
         json_number(json, file->path, file->modified_us);

@@ -93,10 +93,16 @@ struct surroundings LIST(struct surrounding);
 #define SURROUNDING_TOOLKIT "toolkit"
 #define SURROUNDING_HOST_COMPILER "host compiler"
 
+enum { MOST_DIGESTS = 200 };
+
+/* A short hash of a file's contents. */
+const char *file_digest(const struct text *content);
+
 /* What shows whether two calls had the same input, and why their results may still differ. */
 struct call_inputs {
-    const char *command; /* a hash that is the same in every checkout; NULL if nothing is known */
-    const char *files;   /* a hash of the sources, the project's headers and what is linked */
+    const char *command;  /* a hash that is the same in every checkout; NULL if nothing is known */
+    const char *files;    /* a hash of the sources, the project's headers and what is linked */
+    struct words digests; /* of the sources and the first headers, one by one */
     struct written_files newest; /* the last few of those files to be written */
     const char *missing;         /* the file that a failed call did not find, or NULL */
     struct words outputs;

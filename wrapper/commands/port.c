@@ -5,6 +5,7 @@
 #include "wrapper/base/say.h"
 #include "wrapper/base/system.h"
 #include "wrapper/commands/commands.h"
+#include "wrapper/port/verify.h"
 
 static void entries_to_json(struct text *json, const char *key, const struct entries *entries)
 {
@@ -20,11 +21,16 @@ static void entries_to_json(struct text *json, const char *key, const struct ent
     json_end_array(json);
 }
 
-static void print_as_json(const struct project *project, const struct text *patch, bool complete)
+static void print_as_json(const struct project *project, const struct text *patch, bool complete,
+                          enum verification verification)
 {
     struct text json = {0};
     json_begin_object(&json, NULL);
     json_bool(&json, "complete", complete);
+    if (verification == VERIFICATION_NOT_ASKED)
+        json_string(&json, "verified", NULL);
+    else
+        json_bool(&json, "verified", verification == VERIFICATION_PASSED);
     json_bool(&json, "withheld", project->withheld);
     entries_to_json(&json, "edits", &project->made);
     entries_to_json(&json, "manual", &project->left);
@@ -56,9 +62,29 @@ static void print_as_patch(const struct project *project, const struct text *pat
         say("the port is partial: the items above need manual changes");
 }
 
+static void print_conclusion(const struct text *patch, bool complete,
+                             enum verification verification)
+{
+    if (verification == VERIFICATION_PASSED)
+        say("the command passed with bare nvcc");
+    else if (verification == VERIFICATION_FAILED)
+        say_error("the command failed with bare nvcc, so the patch is not enough");
+    else if (complete && !patch->size)
+        say("there is nothing to port: no logged call needed a lasting repair");
+    else if (complete && verification == VERIFICATION_NOT_ASKED)
+        say("the patch covers every logged repair, and has not been tried; `nvcc-safe port "
+            "--verify "
+            "-- COMMAND` builds and tests it");
+}
+
 static enum exit_status run(const struct request *request)
 {
     const char *build = request_value(request, "--build");
+    const bool verifies = request_value(request, "--verify");
+    if (verifies != (request->operands.count > 0)) {
+        say_error("port: --verify and a command go together, as in `port --verify -- make test`");
+        return EXIT_UNUSABLE;
+    }
     struct context context;
     if (!subcommand_context(&context))
         return EXIT_UNUSABLE;
@@ -78,16 +104,24 @@ static enum exit_status run(const struct request *request)
     }
     const struct text patch = port_make(&project, &builts, &context);
     const bool complete = !project.left.count && !project.withheld;
-    if (request->json)
-        print_as_json(&project, &patch, complete);
-    else
+    cache_close(cache);
+    const enum verification verification = verifies && !project.withheld
+                                               ? port_verify(&project, &builts, &request->operands)
+                                               : VERIFICATION_NOT_ASKED;
+    if (request->json) {
+        print_as_json(&project, &patch, complete, verification);
+    } else {
         print_as_patch(&project, &patch);
-    return complete ? EXIT_FINE : EXIT_NEGATIVE;
+        print_conclusion(&patch, complete, verification);
+    }
+    if (verification == VERIFICATION_IMPOSSIBLE)
+        return EXIT_UNUSABLE;
+    return complete && verification != VERIFICATION_FAILED ? EXIT_FINE : EXIT_NEGATIVE;
 }
 
 const struct subcommand port_command = {
     .name = "port",
-    .synopsis = "[--json] [--build ID]",
+    .synopsis = "[--json] [--build ID] [--verify -- COMMAND]",
     .summary = "Print a patch that makes this project's repairs permanent",
     .details =
         "Run it in the project's top folder after a build, and give its output to `git apply` or\n"
@@ -96,8 +130,11 @@ const struct subcommand port_command = {
         "The status is 0 if the port is complete, 1 if it is partial, and 2 if there is no "
         "build.\n\n"
         "  --json            the edits, what is left and the patch, as one object\n"
-        "  --build ID        use that build, and not the latest of each unit\n",
-    .switches = "--json",
+        "  --build ID        use that build, and not the latest of each unit\n"
+        "  --verify          run COMMAND with bare nvcc in a patched copy; the status is 1 if it "
+        "fails\n",
+    .switches = "--json --verify",
+    .most_operands = ANY_NUMBER,
     .options = "--build",
     .run = run,
 };

@@ -20,7 +20,8 @@ struct retargeting {
     struct named before;
     int lowest; /* of what was really built; all below it are dead */
     bool found[NUMBER_LIMIT];
-    bool has_ptx; /* once the patch is applied */
+    bool has_ptx;                     /* once the patch is applied */
+    const struct spellings *named_in; /* the list of this file that names `lowest` now, or NULL */
 };
 
 static void read_names(struct named *named, const char *value, bool implies_ptx)
@@ -55,6 +56,18 @@ static struct named named_in(const struct words *argv)
     return named;
 }
 
+/* What stands on the line before a list, such as `FLAGS +=`. */
+static const char *lead_of(const struct document *document, const struct spelling *first)
+{
+    const char *at = first->whole.at;
+    return str_trim(slice_string(slice_between(line_start(text_string(&document->text), at), at)));
+}
+
+static bool adds_to_variable(const char *lead)
+{
+    return strstr(lead, "+=") || strstr(lead, "APPEND") || strstr(lead, "${");
+}
+
 /* Whether either can be cut out with what lies between: in one list, or in like lines that add to
  * one. */
 static bool are_neighbours(const struct document *document, const struct spelling *a,
@@ -70,8 +83,7 @@ static bool are_neighbours(const struct document *document, const struct spellin
     const char *next = line_after(gap);
     return gap + strspn(gap, " \t\")") == line_end(gap) && next <= b->whole.at &&
            slice_equal(lead, slice_between(next, b->whole.at)) &&
-           (slice_contains(lead, "+=") || slice_contains(lead, "APPEND") ||
-            slice_contains(lead, "${"));
+           adds_to_variable(slice_string(lead));
 }
 
 static bool gives_ptx(const struct spelling *spelling)
@@ -127,6 +139,32 @@ static void cut(const struct retargeting *work, struct document *document, const
         task_edit(work->task, document, slice_between(from, to), "", "removed unsupported targets");
 }
 
+/* Whether both add to one variable, with no condition between them. */
+static bool add_together(const struct document *document, const struct spellings *earlier,
+                         const struct spellings *later)
+{
+    const char *lead = lead_of(document, later->at);
+    if (!adds_to_variable(lead) || !str_equal(lead, lead_of(document, earlier->at)))
+        return false;
+    for (const char *line = line_after(earlier->at->whole.at); line < later->at->whole.at;
+         line = line_after(line))
+        if (str_among(str_lower(slice_string(build_first_word(line))),
+                      "if ifeq ifneq ifdef ifndef else elif elseif endif fi"))
+            return false;
+    return true;
+}
+
+/* With its line, if that holds nothing else. */
+static void remove_list(const struct retargeting *work, struct document *document,
+                        const struct spellings *list)
+{
+    const char *from = list->at->whole.at;
+    const char *to = slice_end(list->at[list->count - 1].whole).at;
+    const bool fills_line = to + strspn(to, " \t\")") == line_end(to);
+    cut(work, document, fills_line ? line_start(text_string(&document->text), from) : from,
+        fills_line ? line_after(to) : to);
+}
+
 /* The last dead one becomes the lowest live one, unless the command has that. The others go. */
 static void port_list(struct retargeting *work, struct document *document,
                       const struct spellings *list)
@@ -143,6 +181,13 @@ static void port_list(struct retargeting *work, struct document *document,
         return;
     if (has_live && work->before.any[work->lowest])
         heir = NULL;
+    if (!has_live && work->named_in && add_together(document, work->named_in, list)) {
+        LIST_EACH (const struct spelling, each, list)
+            work->found[each->number] = true;
+        remove_list(work, document, list);
+        return;
+    }
+    work->named_in = heir ? list : work->named_in;
     const char *from = NULL;
     const struct spelling *kept = NULL;
     LIST_EACH (const struct spelling, each, list) {
@@ -165,6 +210,39 @@ static void port_list(struct retargeting *work, struct document *document,
             slice_end(list->at[list->count - 1].whole).at);
 }
 
+struct target_lists LIST(struct spellings);
+
+/* How many of the command's targets it names; 0 if it also names another. */
+static size_t fit_of(const struct retargeting *work, const struct spellings *list)
+{
+    LIST_EACH (const struct spelling, each, list)
+        if (!work->before.any[each->number])
+            return 0;
+    return list->count;
+}
+
+/* Where several statements set one variable, the build took the one that fits its command best. */
+static const bool *other_branches(const struct retargeting *work, const struct document *document,
+                                  const struct target_lists *lists)
+{
+    struct map leads = {0};
+    size_t *best = mem_alloc((lists->count + 1) * sizeof *best);
+    bool *is_other = mem_alloc(lists->count + 1);
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < lists->count; i++) {
+            const char *lead = lead_of(document, lists->at[i].at);
+            const bool sets = strchr(lead, '=') || str_starts(str_lower(lead), "set");
+            if (!sets || adds_to_variable(lead))
+                continue;
+            size_t *fit = &best[map_number(&leads, 0, lead)];
+            const size_t own = fit_of(work, &lists->at[i]);
+            *fit = own > *fit ? own : *fit;
+            is_other[i] = own < *fit;
+        }
+    }
+    return is_other;
+}
+
 static void port_file(struct retargeting *work, struct document *document)
 {
     struct spellings tested = {0};
@@ -176,11 +254,17 @@ static void port_file(struct retargeting *work, struct document *document)
                                  "check that it takes the same branch",
                                  document->name, document_line(document, each->name.at),
                                  slice_string(each->name)));
+    struct target_lists lists = {0};
     for (size_t first = 0, end = 1; first < all.count; first = end++) {
         while (end < all.count && are_neighbours(document, &all.at[end - 1], &all.at[end]))
             end++;
-        port_list(work, document, &(struct spellings){all.at + first, end - first, 0});
+        LIST_PUSH(&lists, (struct spellings){all.at + first, end - first, 0});
     }
+    const bool *is_other = other_branches(work, document, &lists);
+    work->named_in = NULL;
+    for (size_t i = 0; i < lists.count; i++)
+        if (!is_other[i])
+            port_list(work, document, &lists.at[i]);
 }
 
 static bool serves_wanted_gpus(const struct retargeting *work)

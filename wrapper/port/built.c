@@ -105,9 +105,29 @@ struct document *built_file(const struct built *built, struct project *project, 
     return project_read(project, path_join(built->record.cwd, name));
 }
 
+/* The call has certainly read these. */
+static bool is_source_or_place(const struct built *built, const struct document *document)
+{
+    LIST_EACH (struct document *const, source, &built->sources)
+        if (*source == document)
+            return true;
+    LIST_EACH (const struct site, place, &built->record.places)
+        if (place->line && !document->is_outside &&
+            file_same(path_join(built->record.cwd, place->file), document->path))
+            return true;
+    return false;
+}
+
+/* Build files, and what the records of earlier releases name, have only their times. */
 bool built_is_stale(const struct built *built, const struct document *document)
 {
-    return document->modified_us > built->record.start_us;
+    const struct record *record = &built->record;
+    const struct words *digests = &record->inputs.digests;
+    const bool is_newer = document->modified_us > record->start_us;
+    if (words_contain(digests, document->digest))
+        return is_newer && document->modified_us < record->start_us + record->duration_us;
+    return is_newer ||
+           (digests->count && digests->count < MOST_DIGESTS && is_source_or_place(built, document));
 }
 
 struct walk {
@@ -144,8 +164,10 @@ static struct document *find_header(const struct walk *walk, const struct docume
 {
     const char *name = header_name(header);
     struct document *found =
-        *header.at == '"' ? project_read(walk->project, path_join(path_parent(from->path), name))
-                          : NULL;
+        *header.at == '"'
+            ? project_read(walk->project,
+                           path_join(path_parent(from->link ? from->link : from->path), name))
+            : NULL;
     for (size_t i = 0; !found && i < walk->folders.count; i++)
         found = project_read(walk->project, path_join(walk->folders.at[i], name));
     return found;
@@ -191,6 +213,14 @@ bool builts_read(struct builts *builts, bool *any_logged, struct project *projec
     if (!log_each_brief(cache, &(struct log_filter){.build = build}, choose, &choice))
         return false;
     *any_logged = choice.ids.count > 0;
+    struct words builds = {0};
+    WORDS_EACH (each, &choice.builds)
+        if (words_add_once(&builds, *each) && log_lacks_part_of(cache, *each))
+            project_tell(
+                project, &project->left,
+                (struct entry){NULL, NULL, 0,
+                               "the log has dropped a part of this build to keep its size. Raise "
+                               "`max_size`, and build from clean"});
     struct builts latest_first = {0};
     LIST_EACH (const int64_t, id, &choice.ids) {
         struct built built = {.record = log_fetch(cache, *id)};

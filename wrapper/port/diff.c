@@ -63,6 +63,7 @@ static const char *find_differences(const struct document *document, struct diff
 {
     const char *first = text_string(&document->text);
     struct replacements sorted = LIST_COPY(&document->replacements);
+    struct text joined = {0}; /* what the last difference becomes, while more may join it */
     qsort(sorted.at, sorted.count, sizeof *sorted.at, by_start);
     for (size_t i = 0, next = 0; i < sorted.count; i = next) {
         const char *start = start_of_line(first, sorted.at[i].part.at);
@@ -80,12 +81,15 @@ static const char *find_differences(const struct document *document, struct diff
         const struct difference difference =
             trimmed(slice_between(start, end), slice_of(text_string(&edited.text)));
         struct difference *last = all->count ? &all->at[all->count - 1] : NULL;
-        if (last && slice_end(last->old).at == difference.old.at)
-            *last = (struct difference){{last->old.at, last->old.size + difference.old.size},
-                                        slice_of(str_format("%s%s", slice_string(last->with),
-                                                            slice_string(difference.with)))};
-        else if (difference.old.size || difference.with.size)
+        if (last && slice_end(last->old).at == difference.old.at) {
+            text_add_bytes(&joined, difference.with.at, difference.with.size);
+            *last = (struct difference){slice_spanning(last->old, difference.old),
+                                        slice_of_text(&joined)};
+        } else if (difference.old.size || difference.with.size) {
+            joined = (struct text){0};
+            text_add_bytes(&joined, difference.with.at, difference.with.size);
             LIST_PUSH(all, difference);
+        }
     }
     return NULL;
 }

@@ -207,6 +207,19 @@ static const char *line_for_first_use(const struct task *task, struct document *
     return document_outline(document)->top;
 }
 
+/* The compiler looks beside the link by which it reached a file, and each link may lie elsewhere.
+ */
+static const char *name_from(const struct task *task, const struct document *user, const char *copy)
+{
+    if (user->link)
+        project_tell(task->project, &task->project->left,
+                     (struct entry){task->rule->name, user->name, 1,
+                                    str_format("this is compiled through a link in another folder: "
+                                               "add an -I by which it finds %s",
+                                               copy)});
+    return relative_name(user->name, copy);
+}
+
 static void insert_include(const struct task *task, struct document *document, const char *line,
                            const char *header)
 {
@@ -263,7 +276,7 @@ bool port_include(const struct task *task, const char *header)
         if ((*user)->untouchable || (is_packs && !name))
             return false;
         add_include(task, *user,
-                    name ? str_format("\"%s\"", relative_name((*user)->name, name))
+                    name ? str_format("\"%s\"", name_from(task, *user, name))
                          : str_format("<%s>", header));
     }
     return built->sources.count;
@@ -282,8 +295,7 @@ bool port_includes_for(const struct task *task, struct document *document, const
         const char *name = header && line ? copy(task, header, NULL) : NULL;
         if (!name)
             return false;
-        insert_include(task, document, line,
-                       str_format("\"%s\"", relative_name(document->name, name)));
+        insert_include(task, document, line, str_format("\"%s\"", name_from(task, document, name)));
     }
     return true;
 }
@@ -310,7 +322,7 @@ static const char *successor(const struct task *task, const struct document *use
             return slice_string(only);
     }
     const char *name = copy(task, path, folder);
-    return name ? str_format("\"%s\"", relative_name(user->name, name)) : NULL;
+    return name ? str_format("\"%s\"", name_from(task, user, name)) : NULL;
 }
 
 static bool is_found_elsewhere(const struct task *task, const struct directive *directive)

@@ -1,5 +1,6 @@
 #include "wrapper/port/port.h"
 
+#include "wrapper/base/display.h"
 #include "wrapper/base/file.h"
 #include "wrapper/base/path.h"
 #include "wrapper/edit/edit.h"
@@ -389,6 +390,24 @@ static int in_patch_order(const void *a, const void *b)
                                            : first->is_new - second->is_new;
 }
 
+/* `git apply` and `patch` pass over what stands before the first file. */
+static struct text message_for(const struct project *project, const struct builts *builts,
+                               const struct rules *rules)
+{
+    const char *toolkit = builts->count ? builts->at[builts->count - 1].record.toolkit : NULL;
+    struct text message = {0};
+    text_format(&message, "Build with CUDA %s\n\n", toolkit ? toolkit : "as it is today");
+    struct words reasons = {0};
+    LIST_EACH (const struct entry, entry, &project->made) {
+        const struct rule *rule = entry->rule ? rules_find(rules, entry->rule) : NULL;
+        if (rule && words_add_once(&reasons, rule->reason))
+            text_format(&message, "* %s: %s; %s.\n", one_line(entry->file), one_line(entry->words),
+                        one_line(rule->reason));
+    }
+    text_add(&message, "\n");
+    return message;
+}
+
 struct text port_make(struct project *project, struct builts *builts, const struct context *context)
 {
     build_files_find(project, builts);
@@ -410,5 +429,9 @@ struct text port_make(struct project *project, struct builts *builts, const stru
     }
     if (project->withheld)
         project->made.count = 0;
-    return project->withheld ? (struct text){0} : patch;
+    if (project->withheld || !patch.size)
+        return (struct text){0};
+    struct text whole = message_for(project, builts, &context->rules);
+    text_add_bytes(&whole, patch.data, patch.size);
+    return whole;
 }

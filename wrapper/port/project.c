@@ -1,5 +1,6 @@
 #include "wrapper/port/project.h"
 
+#include "cache/record.h"
 #include "wrapper/base/file.h"
 #include "wrapper/base/path.h"
 #include "wrapper/base/process.h"
@@ -87,14 +88,17 @@ static struct document *enter(struct project *project, const char *path, bool *i
     *is_known = number < project->documents.count;
     if (!*is_known) {
         const char *name = str_after(path, path_join(project->top, ""));
-        const struct document document = {
-            .number = number, .path = path, .name = name ? name : path, .is_outside = !name};
+        const struct document document = {.number = number,
+                                          .path = path,
+                                          .name = name ? name : path,
+                                          .is_outside = !name,
+                                          .cursor = mem_alloc(sizeof(struct line_cursor))};
         LIST_PUSH(&project->documents, mem_copy(&document, sizeof document));
     }
     return project->documents.at[number];
 }
 
-struct document *project_read(struct project *project, const char *path)
+static struct document *read_document(struct project *project, const char *path)
 {
     const struct file_info info = file_info(path);
     const char *resolved = info.kind == FILE_REGULAR ? file_resolve(path) : NULL;
@@ -102,6 +106,8 @@ struct document *project_read(struct project *project, const char *path)
         return NULL;
     bool is_known = false;
     struct document *document = enter(project, path_with_slashes(resolved), &is_known);
+    if (info.is_link && !file_same(path_parent(path), path_parent(resolved)))
+        document->link = path;
     if (is_known)
         return document;
     document->modified_us = info.modified_ns / 1000;
@@ -112,7 +118,18 @@ struct document *project_read(struct project *project, const char *path)
         document->untouchable = "cannot be read";
     }
     text_add(&document->text, "");
+    document->digest = file_digest(&document->text);
     return document;
+}
+
+struct document *project_read(struct project *project, const char *path)
+{
+    const size_t number = map_number(&project->names, 0, path);
+    if (number == project->by_name.count) {
+        struct document *document = read_document(project, path);
+        LIST_PUSH(&project->by_name, document);
+    }
+    return project->by_name.at[number];
 }
 
 struct document *project_add(struct project *project, const char *name, const char *content)
@@ -200,10 +217,13 @@ const char *document_newline(const struct document *document)
 
 unsigned document_line(const struct document *document, const char *at)
 {
-    unsigned line = 1;
-    for (const char *c = text_string(&document->text); (c = memchr(c, '\n', (size_t)(at - c))); c++)
-        line++;
-    return line;
+    const char *first = text_string(&document->text);
+    struct line_cursor *cursor = document->cursor;
+    for (; first + cursor->offset < at; cursor->offset++)
+        cursor->line += first[cursor->offset] == '\n';
+    for (; first + cursor->offset > at; cursor->offset--)
+        cursor->line -= first[cursor->offset - 1] == '\n';
+    return cursor->line + 1;
 }
 
 struct entry document_entry(const struct document *document, const char *at, const char *rule,

@@ -10,12 +10,21 @@
 /* Where the packs' headers are copied to. */
 #define COPIES_FOLDER "cuda_compat"
 
+/* The last place whose line was asked for. */
+struct line_cursor {
+    size_t offset;
+    unsigned line;
+};
+
 struct document {
     size_t number;
     const char *path; /* absolute, with its links resolved */
     const char *name; /* from the top folder, or else the path */
     struct text text;
+    const char *digest; /* see record.h */
+    struct line_cursor *cursor;
     int64_t modified_us;
+    const char *link;        /* one in another folder that leads to it, or NULL */
     const char *untouchable; /* why it may not be edited, or NULL */
     bool is_outside;
     bool is_new;
@@ -40,6 +49,8 @@ struct project {
     struct words ignored; /* by git; a folder's name ends with a slash */
     struct documents documents;
     struct map paths;
+    struct map names;         /* by which files were asked for */
+    struct documents by_name; /* NULL for a name with no file */
     struct entries made, left, notes;
     struct map done;
     struct map parts; /* of the replacements */

@@ -49,9 +49,10 @@ struct slice build_statement(struct build_file file, const char *at)
     const char *first = line_start(file.text, file.text);
     const char *start = line_start(file.text, at);
     const char *last = start;
-    while (start > first && (file.kind == BUILD_CMAKE ? !opens_command(start)
-                                                      : is_continued(line_start(first, start - 1))))
-        start = line_start(first, start - 1);
+    while (start > first &&
+           (file.kind == BUILD_CMAKE ? !opens_command(start)
+                                     : is_continued(line_start(file.text, start - 1))))
+        start = line_start(file.text, start - 1);
     while (*line_after(last) && is_continued(last))
         last = line_after(last);
     return slice_between(start, line_end(last));

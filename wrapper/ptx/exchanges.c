@@ -148,7 +148,9 @@ static size_t loads_overwritten(const struct study *study, struct reaching loads
         const size_t load = take_next(&loads);
         const uint64_t apart =
             distance(&study->values.addresses[load], &study->values.addresses[store]);
-        count += (!halving_only || !(apart & (apart - 1))) && overwrites(study, load, store);
+        /* A store that only the next round of a loop makes is no step of this one. */
+        const bool is_step = load < store && !(apart & (apart - 1));
+        count += (!halving_only || is_step) && overwrites(study, load, store);
     }
     return count;
 }
