@@ -48,11 +48,11 @@ TEST(paths_come_apart)
 TEST(a_quoted_word_reads_back_as_itself)
 {
     for (int round = 0; round < 5000; round++) {
-        /* On Windows a path's backslashes become slashes in an options file, but no macro's do. */
-        const char *word =
-            str_format("%s%s", platform.windows ? "-D" : "", random_string("ab '\"\\,$;\n", 8));
-        const struct words item = split_comma_list(quote_list_item(word));
-        assert_string_equal(words_join(&item, "|"), word);
+        const char *word = random_string("ab '\"\\,$;\n", 8);
+        /* On Windows the items are paths, which have no quotes and no spaces at their ends. */
+        const char *path = platform.windows ? str_trim(str_replace(word, "\"", "")) : word;
+        const struct words item = split_comma_list(quote_list_item(path));
+        assert_string_equal(words_join(&item, "|"), path);
 
         struct words from_file = {0};
         const char *quoted = quote_options_word(word);

@@ -86,9 +86,9 @@ TEST(backslashes_of_paths_stay)
     assert_true(split_options_file("-IC:\\a\\b -I\"C:\\c d\"\r\nx\\k.obj", &words));
     assert_string_equal(words_join(&words, "|"), "-IC:\\a\\b|-IC:\\c d|x\\k.obj");
     words = split_comma_list("C:\\a,b\\,c");
-    assert_string_equal(words_join(&words, "|"), "C:\\a|b,c");
-    assert_string_equal(quote_options_word("-IC:\\c d"), "\"-IC:/c d\"");
-    assert_null(quote_options_word("-DX=a\\n"));
+    assert_string_equal(words_join(&words, "|"), "C:\\a|b\\|c");
+    assert_string_equal(quote_options_word("-IC:\\c d"), "\"-IC:\\c d\"");
+    assert_null(quote_options_word("-DX=\"a\""));
 }
 
 TEST(files_may_have_long_and_foreign_names)

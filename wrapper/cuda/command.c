@@ -334,7 +334,8 @@ struct words command_list(const struct command *command, const char *name)
     struct words items = {0};
     LIST_EACH (const struct argument, argument, &command->arguments) {
         if (argument_is(argument, name) && argument->value) {
-            const struct words more = split_comma_list(argument->value);
+            const struct words more = str_among(name, "-D -U") ? split_macro_list(argument->value)
+                                                               : split_comma_list(argument->value);
             words_extend(&items, &more);
         }
     }

@@ -1,20 +1,36 @@
 #include "wrapper/cuda/host_flags.h"
 
+#include "wrapper/base/command_line.h"
 #include "wrapper/base/system.h"
 #include "wrapper/cuda/quoting.h"
 
 #include <string.h>
 
+/* nvcc.exe only splits the list, and leaves its quotes and backslashes for MSVC to read. */
+static const char *read_windows_piece(const char *start, struct text *plain)
+{
+    const char *rest = start;
+    while (*rest && *rest != ',' && !char_is_space(*rest)) {
+        const char *after = *rest == '"' ? windows_quotes_end(rest) : rest + 1;
+        rest = after ? after : rest + strlen(rest);
+    }
+    const struct words words = command_line_split(str_slice(start, (size_t)(rest - start)));
+    text_add(plain, words_join(&words, " "));
+    return rest;
+}
+
 /* Reads up to the next comma or space that is not protected. */
 static const char *read_piece(const char *rest, struct text *plain)
 {
+    if (platform.windows)
+        return read_windows_piece(rest, plain);
     char quote = '\0';
     for (; *rest && (quote || (*rest != ',' && !char_is_space(*rest))); rest++) {
-        if (starts_escape(rest, ",\""))
+        if (*rest == '\\' && rest[1])
             text_add_char(plain, *++rest);
         else if (*rest == quote)
             quote = '\0';
-        else if (!quote && (*rest == '"' || (*rest == '\'' && !platform.windows)))
+        else if (!quote && (*rest == '"' || *rest == '\''))
             quote = *rest;
         else
             text_add_char(plain, *rest);
@@ -89,24 +105,16 @@ struct host_flags host_flags_parse(const char *value)
 const char *host_flags_print(const struct host_flags *flags)
 {
     struct text value = {0};
-    LIST_EACH (const struct host_flag, flag, flags) {
-        /* A folder's last backslash must not come to protect a comma. */
-        const bool after_folder = platform.windows && str_ends(text_string(&value), "\\");
+    LIST_EACH (const struct host_flag, flag, flags)
         if (flag->written)
-            text_format(&value, "%s%s",
-                        !value.size    ? ""
-                        : after_folder ? " "
-                                       : flag->before,
-                        flag->written);
-    }
+            text_format(&value, "%s%s", value.size ? flag->before : "", flag->written);
     return value.data;
 }
 
 const char *host_flag_quote(const char *plain, enum host_family host)
 {
-    /* As FindCUDA writes it there. */
-    if (platform.windows && !strchr(plain, '"'))
-        return strpbrk(plain, " \t,&|<>^()") ? str_format("\"%s\"", plain) : plain;
+    if (platform.windows)
+        return quote_for_msvc(plain);
     if (host != HOST_MSVC)
         return quote_list_item(shell_quote(plain));
     return quote_list_item(strpbrk(plain, " \t&|<>^") ? str_format("\"%s\"", plain) : plain);

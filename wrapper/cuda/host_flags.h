@@ -1,6 +1,7 @@
 /*
  * The value of -Xcompiler. nvcc splits it at commas, takes off one layer of backslashes, and hands
- * the pieces to a shell, which splits them again at spaces.
+ * the pieces to a shell, which splits them again at spaces. nvcc.exe takes nothing off, and writes
+ * them to a response file for MSVC.
  */
 #ifndef NVCC_SAFE_HOST_FLAGS_H
 #define NVCC_SAFE_HOST_FLAGS_H

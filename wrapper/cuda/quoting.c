@@ -12,9 +12,48 @@ static const char *skip_spaces(const char *string)
     return string;
 }
 
-bool starts_escape(const char *string, const char *on_windows)
+const char *windows_quotes_end(const char *opening)
 {
-    return *string == '\\' && string[1] && (!platform.windows || strchr(on_windows, string[1]));
+    for (const char *c = opening + 1; *c; c++)
+        if (*c == '"' && c[-1] != '\\')
+            return c + 1;
+    return NULL;
+}
+
+/*
+ * Reads up to a separator outside quotes, as nvcc.exe does, and takes off the quotes that group.
+ * Returns where it stopped, or NULL after a quote that is not closed.
+ */
+static const char *read_windows_word(const char *rest, const char *separators, struct text *word)
+{
+    while (*rest && !strchr(separators, *rest)) {
+        if (*rest != '"') {
+            text_add_char(word, *rest++);
+            continue;
+        }
+        const char *end = windows_quotes_end(rest);
+        if (!end)
+            return NULL;
+        text_add_bytes(word, rest + 1, (size_t)(end - rest) - 2);
+        rest = end;
+    }
+    return rest;
+}
+
+enum word_form { WORD_AS_WRITTEN, WORD_WITHOUT_QUOTES };
+
+static bool split_windows_words(const char *content, enum word_form form, struct words *words)
+{
+    while (*(content = skip_spaces(content))) {
+        struct text word = {0};
+        const char *end = read_windows_word(content, " \t\n\v\f\r", &word);
+        if (!end)
+            return false;
+        words_add(words, form == WORD_AS_WRITTEN ? str_slice(content, (size_t)(end - content))
+                                                 : text_string(&word));
+        content = end;
+    }
+    return true;
 }
 
 const char *without_utf8_mark(const char *content)
@@ -35,12 +74,14 @@ static const char *without_bare_quotes(const char *word)
 
 bool split_options_file(const char *content, struct words *words)
 {
+    if (platform.windows)
+        return split_windows_words(content, WORD_WITHOUT_QUOTES, words);
     struct text word = {0};
     while (*(content = skip_spaces(content))) {
         bool quoted = false;
         text_clear(&word);
         for (; *content && (quoted || !char_is_space(*content)); content++) {
-            if (starts_escape(content, "\""))
+            if (*content == '\\' && content[1])
                 content++;
             else if (*content == '"')
                 quoted = !quoted;
@@ -55,6 +96,8 @@ bool split_options_file(const char *content, struct words *words)
 
 bool split_flags_variable(const char *value, struct words *words)
 {
+    if (platform.windows)
+        return split_windows_words(value, WORD_AS_WRITTEN, words);
     while (*(value = skip_spaces(value))) {
         const char *start = value;
         bool quoted = false;
@@ -106,14 +149,14 @@ struct words split_native_response_file(const char *content)
     return words;
 }
 
-struct words split_comma_list(const char *value)
+struct words split_macro_list(const char *value)
 {
     struct words items = {0};
     while (*value) {
         struct text item = {0};
         bool quoted = false;
         for (; *value && (quoted || *value != ','); value++) {
-            if (starts_escape(value, ",\""))
+            if (*value == '\\' && value[1])
                 text_add_char(&item, *++value);
             else if (*value == '"')
                 quoted = !quoted;
@@ -123,6 +166,25 @@ struct words split_comma_list(const char *value)
         if (item.size)
             words_add(&items, item.data);
         value += *value == ',';
+    }
+    return items;
+}
+
+struct words split_comma_list(const char *value)
+{
+    if (!platform.windows)
+        return split_macro_list(value);
+    struct words items = {0};
+    while (value && *(value += strspn(value, ", \t"))) {
+        struct text item = {0};
+        const char *end = read_windows_word(value, ",", &item);
+        /* Spaces before a comma are no part of the item, unless they are in quotes. */
+        size_t spaces = 0;
+        while (end && char_is_space(*(end - spaces - 1)) && spaces < item.size)
+            spaces++;
+        if (item.size > spaces)
+            words_add(&items, str_slice(item.data, item.size - spaces));
+        value = end;
     }
     return items;
 }
@@ -138,32 +200,50 @@ static const char *with_backslashes(const char *string, const char *special)
     return text_string(&escaped);
 }
 
-const char *quote_list_item(const char *item)
+/* A folder's last backslash goes behind the closing quote, which it would otherwise protect. */
+static const char *in_windows_quotes(const char *word)
 {
-    return with_backslashes(item, platform.windows ? ",\"" : "\\,\"");
+    size_t size = strlen(word);
+    while (size && word[size - 1] == '\\')
+        size--;
+    return str_format("\"%s\"%s", str_slice(word, size), word + size);
 }
 
-/*
- * What nvcc.exe makes of a backslash in an options file is not documented, so none is written. In
- * a path a slash does as well, and any other word stays out of the file.
- */
+const char *quote_for_msvc(const char *word)
+{
+    if (*word && !strpbrk(word, " \t,\"&|<>^()"))
+        return word;
+    struct text escaped = {0};
+    for (const char *c = word; *c; c++) {
+        /* To MSVC, backslashes are special only in front of a quote. */
+        if (*c == '"' || (*c == '\\' && c[strspn(c, "\\")] == '"'))
+            text_add_char(&escaped, '\\');
+        text_add_char(&escaped, *c);
+    }
+    return in_windows_quotes(text_string(&escaped));
+}
+
+const char *quote_list_item(const char *item)
+{
+    if (platform.windows)
+        return strchr(item, ',') ? in_windows_quotes(item) : item;
+    return with_backslashes(item, "\\,\"");
+}
+
+/* nvcc.exe reads the file in the ANSI code page, so only ASCII is written to it. */
 static const char *quote_for_windows(const char *word)
 {
-    const bool is_path = *word != '-' ? !strpbrk(word, "=,") && (*word != '/' || word[1] == '/')
-                                      : str_starts(word, "-I") || str_starts(word, "-L");
-    if (is_path)
-        word = str_replace(word, "\\", "/");
     for (const char *c = word; *c; c++)
-        if (*c < ' ' || *c > '~' || strchr("\\\"", *c))
+        if (*c < ' ' || *c > '~')
             return NULL;
-    return command_line_quote(word);
+    return !*word || strpbrk(word, " \"") ? in_windows_quotes(word) : word;
 }
 
 const char *quote_options_word(const char *word)
 {
-    if (platform.windows)
-        return quote_for_windows(word);
     if (!str_equal(word, without_bare_quotes(word)))
         return NULL;
+    if (platform.windows)
+        return quote_for_windows(word);
     return *word ? with_backslashes(word, "\\\" \t\n\v\f\r") : "\"\"";
 }

@@ -26,14 +26,19 @@ static struct gpus machine_codes_in(const struct words *words)
     return archs;
 }
 
-/* The stubs come before it. */
-static const char *last_library_folder(const char *dry_run)
+/* On Linux the stubs come before it. */
+static const char *library_folder_of(const char *dry_run)
 {
     const char *flags = field_after(dry_run, "#$ LIBRARIES=", "\r\n");
-    const struct words words = split_response_file(flags ? flags : "");
+    const struct words words = split_native_response_file(flags ? flags : "");
     const char *folder = NULL;
-    WORDS_EACH (word, &words)
-        folder = str_starts(*word, "-L") ? str_after(*word, "-L") : folder;
+    WORDS_EACH (word, &words) {
+        /* On Windows the first is lib/x64, where NVIDIA's installer puts the libraries. */
+        if (!folder && str_starts(*word, "/LIBPATH:"))
+            folder = str_after(*word, "/LIBPATH:");
+        else if (str_starts(*word, "-L"))
+            folder = str_after(*word, "-L");
+    }
     return folder;
 }
 
@@ -67,7 +72,7 @@ struct toolkit toolkit_from_answers(const struct toolkit_answers *answers)
         toolkit.default_arch = (int)(number / 10);
     const char *here = field_after(answers->dry_run, "#$ _HERE_=", "\r\n");
     toolkit.root = here ? path_parent(here) : NULL;
-    toolkit.library_folder = last_library_folder(answers->dry_run);
+    toolkit.library_folder = library_folder_of(answers->dry_run);
     toolkit.include_folder = field_after(answers->dry_run, "INCLUDES=\"-I", "\"\r\n");
     return toolkit;
 }
