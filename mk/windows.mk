@@ -12,12 +12,15 @@ WINDOWS_FLAGS = -std=c11 -I. -D_WIN32_WINNT=0x0A00 -D__USE_MINGW_ANSI_STDIO=1
 WINDOWS_COMPILE = $(WINDOWS_CC) $(WINDOWS_FLAGS) -isystem $(WINDOWS_LIBRARIES)/include \
 	-DPRINTF_STYLE=gnu_printf $(WARNINGS) $(WERROR) $(WINDOWS_CFLAGS) -MMD -MP
 # The stack is as large as on Linux.
-WINDOWS_LINK = $(WINDOWS_CC) -s -Wl,--stack,8388608 -o $@ $(filter %.o %.a,$^) \
+WINDOWS_LDFLAGS = -s -Wl,--stack,8388608
+WINDOWS_LINK = $(WINDOWS_CC) $(WINDOWS_LDFLAGS) -o $@ $(filter %.o %.a,$^) \
 	$(addprefix $(WINDOWS_LIBRARIES)/lib/,pcre2-8.lib sqlite3.lib) -lntdll
 
 WINDOWS_PORT = $(wildcard wrapper/base/windows/*.c)
 WINDOWS_SOURCES = $(wildcard wrapper/base/*.c) $(WINDOWS_PORT) $(PORTABLE_SOURCES)
 WINDOWS_DLLS = $(addprefix $(WIN)/,pcre2-8.dll sqlite3.dll vcruntime140.dll)
+WINDOWS_HELPERS = $(addprefix $(WIN)/lib/nvcc-safe/,stage-hook.exe stage-shim.exe)
+WINDOWS_HOOK = wrapper/shim/windows/stage_hook.c
 windows_objects = $(patsubst %.c,$(WIN)/objects/%.o,$(1))
 
 windows: $(WIN)/nvcc-safe.zip
@@ -51,14 +54,22 @@ $(WIN)/share/nvcc-safe:
 	ln -sfn "$$(realpath --relative-to=$(@D) share)" $@
 
 $(WIN)/nvcc-safe.exe: $(call windows_objects,wrapper/main.c $(WINDOWS_SOURCES)) \
-		| $(WINDOWS_DLLS) $(WIN)/share/nvcc-safe
+		| $(WINDOWS_DLLS) $(WINDOWS_HELPERS) $(WIN)/share/nvcc-safe
 	$(WINDOWS_LINK)
 
-$(WIN)/nvcc-safe.zip: $(WIN)/nvcc-safe.exe $(WINDOWS_DLLS) LICENSE $(PAGES) \
+$(WIN)/lib/nvcc-safe/stage-hook.exe: $(call windows_objects,$(WINDOWS_HOOK))
+	@mkdir -p $(@D)
+	$(WINDOWS_CC) -s -o $@ $^ -lntdll
+
+$(WIN)/lib/nvcc-safe/stage-shim.exe: $(call windows_objects,$(filter-out wrapper/base/posix/%,$(SHIM_SOURCES)) $(WINDOWS_PORT))
+	@mkdir -p $(@D)
+	$(WINDOWS_CC) $(WINDOWS_LDFLAGS) -o $@ $^ -lntdll
+
+$(WIN)/nvcc-safe.zip: $(WIN)/nvcc-safe.exe $(WINDOWS_DLLS) $(WINDOWS_HELPERS) LICENSE $(PAGES) \
 		docs/windows-notices.txt $(shell find share -type f)
 	rm -rf $@ $(WIN)/staging
 	mkdir -p $(WIN)/staging/nvcc-safe/share
-	cp $(filter-out share/%,$^) $(WIN)/staging/nvcc-safe
+	cp -R $(filter-out share/% $(WINDOWS_HELPERS),$^) $(WIN)/lib $(WIN)/staging/nvcc-safe
 	cp $(WINDOWS_LIBRARIES)/share/doc/pcre2/LICENCE* $(WIN)/staging/nvcc-safe/pcre2-licence.txt
 	cp -R share $(WIN)/staging/nvcc-safe/share/nvcc-safe
 	cd $(WIN)/staging && zip -qrX ../nvcc-safe.zip nvcc-safe
@@ -81,6 +92,9 @@ $(WIN)/tests/%_test.exe: $(WIN)/objects/tests/unit/%_test.o $(WIN)/tests/support
 $(WIN)/tests/port_test.exe: $(WIN)/objects/tests/windows/port_test.o $(WIN)/tests/support.a
 	$(WINDOWS_LINK)
 
+$(WIN)/reading.exe: $(WIN)/objects/tests/windows/reading.o $(WIN)/tests/support.a
+	$(WINDOWS_LINK)
+
 # What tests/run starts. The DLLs are one folder up.
 $(WIN)/tests/wine-%: $(WIN)/tests/%.exe
 	printf '%s\n' '#!/bin/sh' '"$$ROOT/tests/windows/wine" --wake >/dev/null 2>&1' \
@@ -96,6 +110,13 @@ $(WIN)/tests/stand-in-nvml.dll: tests/windows/stand_ins/nvml.c | windows-tools
 	@mkdir -p $(@D)
 	$(WINDOWS_CC) -std=c11 $(WARNINGS) $(WERROR) -shared -s -o $@ $<
 
+$(WIN)/tests/relay.exe: tests/windows/relay/relay.c | windows-tools
+	@mkdir -p $(@D)
+	$(WINDOWS_CC) -std=c11 $(WARNINGS) $(WERROR) -municode -s -o $@ $<
+
+$(WIN)/real/.complete: tests/windows/make-toolkit $(WIN)/tests/relay.exe
+	@tests/windows/make-toolkit $(WIN)/tests/relay.exe $(@D)
+
 # After windows-tools, as only one apt-get can run at a time.
 $(WIN)/wine/system.reg: | windows-tools
 	@command -v wine >/dev/null && command -v unzip >/dev/null || scripts/packages wine
@@ -103,17 +124,20 @@ $(WIN)/wine/system.reg: | windows-tools
 	@mkdir -p $(@D)
 	BUILD=$(abspath $(BUILD)) tests/windows/wine --make-prefix
 
-windows-tests: windows $(WINDOWS_UNIT_TESTS) $(STAND_INS) $(WIN)/wine/system.reg
+windows-tests: all $(TEST_TOOLS) windows $(WINDOWS_UNIT_TESTS) $(WIN)/reading.exe $(STAND_INS) $(WIN)/real/.complete $(WIN)/wine/system.reg
 
 check-windows: windows-tests
 	@$(RUN_TESTS) $(WINDOWS_TESTS)
+
+check-windows-all: windows-tests
+	@ROUNDS=150 $(RUN_TESTS) $(WINDOWS_TESTS) $(wildcard tests/windows/slow/*.sh)
 
 ifeq ($(WINDOWS),yes)
 check: windows-tests
 SHELL_TESTS += $(WINDOWS_TESTS)
 endif
 
-WINDOWS_TIDY_FILES = $(WINDOWS_PORT) $(wildcard tests/windows/*.c tests/windows/*/*.c)
+WINDOWS_TIDY_FILES = $(WINDOWS_PORT) $(WINDOWS_HOOK) $(wildcard tests/windows/*.c tests/windows/*/*.c)
 TIDY_ELSEWHERE += $(WINDOWS_TIDY_FILES)
 
 lint: lint-windows
@@ -122,4 +146,4 @@ lint-windows: windows-tools
 	@printf '%s\n' $(WINDOWS_TIDY_FILES) | xargs -P "$$(nproc)" -I {} clang-tidy --quiet {} -- \
 		--target=$(WINDOWS_HOST) $(WINDOWS_FLAGS) -Itests/windows/cmocka -fno-caret-diagnostics
 
-.PHONY: windows windows-tools windows-tests check-windows lint-windows
+.PHONY: windows windows-tools windows-tests check-windows check-windows-all lint-windows

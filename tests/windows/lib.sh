@@ -2,21 +2,28 @@
 # For tests of nvcc-safe.exe under Wine, on top of tests/cli/lib.sh. The compiler is a stand-in:
 # stand_ins/nvcc.c says what it records and how it is told to misbehave.
 
-start_test() {
+start_wine() {
     set -eEuo pipefail
     trap 'echo "${BASH_SOURCE[0]##*/}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
     unset "${!NVCC_SAFE_@}" "${!CUDA@}" "${!NVCC_@}" CL _CL_
     WINE=$ROOT/tests/windows/wine
     EXE=$BUILD/windows/nvcc-safe.exe
-    TOOLKIT=$BUILD/windows/tests/toolkit
-    [[ -f $TOOLKIT/bin/nvcc.exe ]] || skip "it takes make windows-tests"
+    # shellcheck disable=SC2034 # for need_environment
+    USERS_HOME=$HOME
+    [[ -f $BUILD/windows/wine/system.reg ]] || skip "it takes make windows-tests"
     "$WINE" --wake >/dev/null 2>&1
     mkdir "$WORK/tmp"
     # Wine makes WINEPATH the start of PATH, and WINETMP TMP.
-    WINEPATH=$(native "$TOOLKIT/bin") WINETMP=$(native "$WORK/tmp") NVCC_SAFE_DIR=$(native "$WORK/cache")
-    export WINEPATH WINETMP WINETEMP=$WINETMP NVCC_SAFE_DIR LC_ALL=C.UTF-8
-    export NVCC_SAFE_TARGETS=none NVCC_SAFE_BUILD=none STAND_IN_MARK=${WORK##*/}
+    WINETMP=$(native "$WORK/tmp") NVCC_SAFE_DIR=$(native "$WORK/cache")
+    export WINETMP WINETEMP=$WINETMP NVCC_SAFE_DIR LC_ALL=C.UTF-8 NVCC_SAFE_TARGETS=none NVCC_SAFE_BUILD=none
     write_kernel k.cu
+}
+
+start_test() {
+    start_wine
+    TOOLKIT=$BUILD/windows/tests/toolkit
+    WINEPATH=$(native "$TOOLKIT/bin")
+    export WINEPATH STAND_IN_MARK=${WORK##*/}
 }
 
 native() {

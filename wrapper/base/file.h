@@ -79,7 +79,10 @@ bool file_remove(const char *path);
 const char *file_shared_scratch(void);
 /* Another name for an existing file, made of plain characters and valid while we live. */
 const char *file_plain_alias(const char *path);
-/* The same, for good: a link in a folder of this user's under /tmp. NULL if none can be made. */
+/*
+ * The same, for good: a link in a folder of this user's under /tmp. NULL if none can be made. On
+ * Windows it is a copy, or the path itself if that is plain.
+ */
 const char *file_lasting_alias(const char *path);
 
 #endif

@@ -3,6 +3,7 @@
 #include "cache/record.h"
 #include "rules/judge.h"
 #include "wrapper/base/display.h"
+#include "wrapper/base/path.h"
 #include "wrapper/base/say.h"
 #include "wrapper/base/system.h"
 #include "wrapper/call/compiler_cache.h"
@@ -52,15 +53,24 @@ static void report_overdue_stages(const void *context)
                           "reproducer");
 }
 
+/* What nvcc starts last under --run, or NULL. */
+static const char *users_program(const struct plan *plan)
+{
+    const struct words outputs = unit_outputs(&plan->unit, &plan->command);
+    if (!plan->unit.runs_program || !outputs.count)
+        return NULL;
+    const char *path = outputs.at[0];
+    return *path_extension(path) ? path : str_format("%s%s", path, platform.program_suffix);
+}
+
 static struct supervision supervise(const struct runner *runner)
 {
     const struct plan *plan = runner->plan;
     if (!runner->launch.supervised)
         return (struct supervision){0};
-    const struct words outputs = unit_outputs(&plan->unit, &plan->command);
     return supervision_begin(&(struct shim_options){
         .nvcc = runner->call->compiler.path,
-        .users_program = plan->unit.runs_program && outputs.count ? outputs.at[0] : NULL,
+        .users_program = users_program(plan),
         .slots = {plan->slots, runner->call->input.job_server},
         .edits = plan->stage_edits,
         .facts = plan->facts,
@@ -198,8 +208,9 @@ static void wait_out_locks(struct runner *runner)
 static struct outputs watch_outputs(const struct call *call, const struct plan *plan)
 {
     const struct words paths = unit_outputs(&plan->unit, &plan->command);
+    /* MSVC writes the name of its output into the object. */
     const bool takes_drafts =
-        plan->launcher ? launcher_takes_draft(plan) : call->toolkit.supervised;
+        plan->launcher ? launcher_takes_draft(plan) : call->toolkit.supervised && !platform.windows;
     return outputs_watch(plan, &paths, takes_drafts ? OUTPUTS_AS_DRAFTS : OUTPUTS_IN_PLACE);
 }
 

@@ -1,6 +1,6 @@
 /*
- * Our side of supervising nvcc's stages. nvcc stays the driver: a hook that is preloaded into it
- * puts a shim in front of each command that it gives to the shell. See docs/internals.md.
+ * Our side of supervising nvcc's stages. nvcc stays the driver: a hook puts
+ * a shim in front of each command that it gives to the shell. See docs/internals.md.
  */
 #ifndef NVCC_SAFE_SUPERVISION_H
 #define NVCC_SAFE_SUPERVISION_H

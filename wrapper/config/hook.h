@@ -1,4 +1,7 @@
-/* The library that is preloaded into nvcc, and the shim that it puts in front of each stage. */
+/*
+ * The hook, and the shim that it puts in front of each stage. On Linux the hook is a library that
+ * is preloaded into nvcc. On Windows it is a program that nvcc takes for the shell.
+ */
 #ifndef NVCC_SAFE_HOOK_H
 #define NVCC_SAFE_HOOK_H
 

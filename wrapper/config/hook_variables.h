@@ -6,6 +6,10 @@
 #define JOURNAL_VARIABLE "NVCC_SAFE_STAGE_JOURNAL"
 #define PRELOAD_VARIABLE "NVCC_SAFE_STAGE_PRELOAD"
 #define PROGRAM_VARIABLE "NVCC_SAFE_STAGE_PROGRAM"
+#define MAIN_VARIABLE "NVCC_SAFE_STAGE_MAIN"
+/* On Windows: the user's own COMSPEC, and the stage's program. */
+#define SHELL_VARIABLE "NVCC_SAFE_STAGE_SHELL"
+#define TOOL_VARIABLE "NVCC_SAFE_STAGE_TOOL"
 
 /* Set for all that `run` starts, to the program that their compilers are turned to. */
 #define REDIRECT_WRAPPER_VARIABLE "NVCC_SAFE_RUN_WRAPPER"

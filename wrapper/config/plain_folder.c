@@ -8,7 +8,7 @@
 
 static bool is_plain(const char *path)
 {
-    return path && (platform.windows || !strpbrk(path, "'\"`\\\n"));
+    return path && !strpbrk(path, "'\"`\\\n");
 }
 
 /* Whoever can write there chooses the headers of the user's programs. */
@@ -26,6 +26,10 @@ static const char *link_in(const char *home, const char *folder)
 
 const char *plain_folder(const struct settings *settings, const char *folder)
 {
+    if (platform.windows) {
+        const char *alias = file_lasting_alias(folder);
+        return alias ? alias : folder;
+    }
     if (is_plain(folder))
         return folder;
     const char *cache = settings->dir;

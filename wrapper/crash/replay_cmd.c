@@ -80,19 +80,28 @@ void batch_add_replay(struct bundle_files *files, const struct reproducer *repro
                 native_path(reproducer->tool), native_path(path_name(reproducer->tool)));
     WORDS_EACH (setting, &reproducer->environment)
         text_format(&body, "set %s\n", literally(*setting));
+    /* A whole command runs in the project's folder, and a stage beside a copy of its inputs. */
+    const char *start = reproducer->folder
+                            ? str_format("pushd \"%s\"\n", native_path(reproducer->folder))
+                            : "if exist \"%here%input\" copy \"%here%input\\*\" \"%work%\" >nul\n"
+                              "pushd \"%work%\"\n";
     text_format(&body,
                 "set status=125\n"
-                "pushd \"%s\"\n"
-                "if errorlevel 1 goto end\n"
                 "mkdir \"%%work%%\"\n"
                 "if errorlevel 1 goto end\n"
-                "\"%%tool%%\"%s -o \"%%work%%\\output\"%s\n"
+                "%s"
+                "if errorlevel 1 goto clean\n"
+                "\"%%tool%%\"%s%s%s\n"
                 "set status=%%errorlevel%%\n"
                 "popd\n"
+                ":clean\n"
                 "rmdir /s /q \"%%work%%\"\n"
                 ":end\n",
-                native_path(reproducer->folder ? reproducer->folder : "."),
-                arguments_of(files, &reproducer->arguments),
+                start,
+                reproducer->folder
+                    ? arguments_of(files, &reproducer->arguments)
+                    : str_format(" %s", literally(command_line_join(&reproducer->arguments))),
+                reproducer->folder ? " -o \"%work%\\output\"" : "",
                 words_contain(&reproducer->arguments, "-") ? " <\"%here%input\\stdin\"" : "");
 
     /* cmd.exe reads each line in the console's code page. */

@@ -37,13 +37,30 @@ static const char *take_file(struct reproducer *reproducer, const char *path)
     return name;
 }
 
+/* The size of MSVC's option for an output, if the word starts with one. */
+static size_t msvc_output_option(const char *word)
+{
+    if (!platform.windows)
+        return 0;
+    if (str_starts(word, "-Fo") || str_starts(word, "-Fe"))
+        return strlen("-Fo");
+    return str_starts(word, "/out:") ? strlen("/out:") : 0;
+}
+
 /* A path is a word of its own, or ends one after `=`. */
 static void take_arguments(struct reproducer *reproducer, const struct words *argv)
 {
     const bool writes_module_id = words_contain(argv, "--gen_module_id_file");
-    const bool archives = reproducer->context->crash->stage.kind == STAGE_ARCHIVE;
+    const bool archives =
+        reproducer->context->crash->stage.kind == STAGE_ARCHIVE && !platform.windows;
     for (size_t i = 1; i < argv->count; i++) {
         const char *word = argv->at[i];
+        const size_t glued = msvc_output_option(word);
+        if (glued) {
+            words_add(&reproducer->arguments,
+                      str_format("%.*s%s", (int)glued, word, output_name(word + glued)));
+            continue;
+        }
         const char *file = strstr(word, ",file=");
         const size_t start = *word != '-' ? 0
                              : file       ? (size_t)(file - word) + strlen(",file=")
@@ -109,6 +126,37 @@ static bool take_preprocessed(struct reproducer *reproducer, const struct words 
     return true;
 }
 
+/* The same for MSVC. nvcc puts the source last, but for the output. */
+static bool take_preprocessed_by_msvc(struct reproducer *reproducer, const struct words *argv)
+{
+    struct words preprocess = WORDS(argv->at[0], "-E");
+    struct words replay = {0};
+    for (size_t i = 1; i < argv->count; i++) {
+        const char *word = argv->at[i];
+        if (i + 1 < argv->count && str_among(word, "-FI -I -D -U")) {
+            words_add(&preprocess, word);
+            words_add(&preprocess, argv->at[++i]);
+        } else if (!str_among(word, "-c -E") && !msvc_output_option(word)) {
+            words_add(&preprocess, word);
+            /* The file for debugging information is the build's, which a replay must not write. */
+            const bool stays_out =
+                strchr("-/", *word) && (strchr("DIU", word[1]) || str_starts(word + 1, "FI") ||
+                                        str_starts(word + 1, "Fd"));
+            if (!stays_out)
+                words_add(&replay, word);
+        }
+    }
+    struct text content = {0};
+    if (!replay.count || !reproducer_capture(&preprocess, NULL, &content))
+        return false;
+    const char **source = &replay.at[replay.count - 1];
+    *source = reproducer_add_input(reproducer, str_format("%s.ii", path_stem(*source)), content);
+    reproducer->main_input = *source;
+    reproducer->arguments = WORDS("-c", "-Foout.obj");
+    words_extend(&reproducer->arguments, &replay);
+    return true;
+}
+
 const char *reproducer_for_stage(const struct settings *settings,
                                  const struct crash_context *context)
 {
@@ -119,8 +167,12 @@ const char *reproducer_for_stage(const struct settings *settings,
     const enum stage_kind kind = context->crash->stage.kind;
     const bool reads_headers = kind == STAGE_PREPROCESS || kind == STAGE_HOST;
 
-    if (!reads_headers || !take_preprocessed(&reproducer, &context->argv)) {
-        take_arguments(&reproducer, &context->argv);
+    const struct words words = stage_words(&context->argv);
+    const bool is_preprocessed =
+        reads_headers && (platform.windows ? take_preprocessed_by_msvc(&reproducer, &words)
+                                           : take_preprocessed(&reproducer, &words));
+    if (!is_preprocessed) {
+        take_arguments(&reproducer, &words);
         if (reads_headers)
             words_add(&reproducer.remarks,
                       "The source could not be preprocessed, so the headers that it "

@@ -1,6 +1,9 @@
 #include "wrapper/cuda/stage.h"
 
+#include "wrapper/base/file.h"
 #include "wrapper/base/path.h"
+#include "wrapper/base/system.h"
+#include "wrapper/cuda/quoting.h"
 
 #include <string.h>
 
@@ -40,21 +43,43 @@ const char *stage_option(const struct words *argv, const char *option)
     return NULL;
 }
 
+struct words stage_words(const struct words *argv)
+{
+    if (!platform.windows)
+        return *argv;
+    struct words all = {0};
+    for (size_t i = 0; i < argv->count; i++) {
+        const bool names_file = str_equal(argv->at[i], "-optf") && i + 1 < argv->count;
+        const char *path = names_file ? argv->at[i + 1] : str_after(argv->at[i], "@");
+        struct text content = {0};
+        if (!path || !file_read(path, 16 << 20, &content)) {
+            words_add(&all, argv->at[i]);
+            continue;
+        }
+        const struct words more = split_native_response_file(text_string(&content));
+        words_extend(&all, &more);
+        i += names_file;
+    }
+    return all;
+}
+
 static enum stage_kind kind_of(const struct words *argv)
 {
     enum stage_kind kind = STAGE_LINK;
     const char *program = path_program(argv->at[0]);
     if (stage_from_name(program, &kind) && kind >= STAGE_CUDAFE && kind <= STAGE_NVLINK)
         return kind;
-    if (argv->count > 1 && str_equal(argv->at[1], "cr"))
+    if (str_equal(program, "lib") || (argv->count > 1 && str_equal(argv->at[1], "cr")))
         return STAGE_ARCHIVE;
     if (words_contain(argv, "-E"))
         return STAGE_PREPROCESS;
     return words_contain(argv, "-c") ? STAGE_HOST : STAGE_LINK;
 }
 
-struct stage stage_identify(const struct words *argv)
+struct stage stage_identify(const struct words *command)
 {
+    const struct words words = stage_words(command);
+    const struct words *argv = &words;
     struct stage stage = {.kind = kind_of(argv)};
     const char *arch = stage_option(argv, stage.kind == STAGE_NVLINK ? "--arch" : "-arch");
     const char *macro = stage_option(argv, "-D__CUDA_ARCH__");

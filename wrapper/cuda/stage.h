@@ -23,7 +23,9 @@ struct stage {
     int arch; /* virtual for the preprocessor and cicc, real for ptxas and nvlink, else 0 */
 };
 
-struct stage stage_identify(const struct words *argv);
+/* Its words, with those that nvcc.exe hands to cl.exe and nvlink in a file in that file's place. */
+struct words stage_words(const struct words *argv);
+struct stage stage_identify(const struct words *command);
 const char *stage_name(enum stage_kind kind);
 bool stage_from_name(const char *name, enum stage_kind *kind);
 /* "ptxas for sm_90" */

@@ -42,6 +42,8 @@ void check_settings(struct checkup *checkup);
 void check_folders(struct checkup *checkup);
 void check_toolkits(struct checkup *checkup);
 void check_gpus(struct checkup *checkup);
+/* Only on Windows, and with a toolkit that is known. */
+void check_msvc(struct checkup *checkup);
 /* The host compiler and the headers, by compiling a kernel; with a GPU it is run too. */
 void check_by_trial(struct checkup *checkup);
 void check_build_folder(struct checkup *checkup, const char *folder);

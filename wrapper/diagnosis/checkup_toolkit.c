@@ -107,11 +107,13 @@ void check_toolkits(struct checkup *checkup)
                                path, toolkit->archs.at[0],
                                toolkit->archs.at[toolkit->archs.count - 1]),
                     NULL);
-        if (!toolkit->supervised && !platform.windows)
+        if (!toolkit->supervised)
             checkup_add(checkup, HEALTH_NOTE, "toolkit",
                         "its stages cannot be supervised, so a crash reruns the whole command",
                         NULL);
         check_header_variables(checkup);
+        if (platform.windows)
+            check_msvc(checkup);
     }
     list_other_toolkits(checkup);
 }

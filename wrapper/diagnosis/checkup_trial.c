@@ -9,6 +9,7 @@
 #include "wrapper/survey/build.h"
 #include "wrapper/survey/sanitizer.h"
 #include "wrapper/toolchain/host_compiler.h"
+#include "wrapper/toolchain/msvc.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -151,6 +152,15 @@ static const char *host_compiler_fix(const struct toolkit *toolkit, const char *
                                              : "a supported version");
 }
 
+static const char *msvc_fix(const struct toolkit *toolkit)
+{
+    const char *installed = msvc_version_within(toolkit);
+    return installed ? str_format("use MSVC %s, which is installed: run `vcvarsall x64 "
+                                  "-vcvars_ver=%s` before the build",
+                                  installed, installed)
+                     : "choose a pair from the table in the manual's page windows.md";
+}
+
 /* If a small kernel needs a repair on this system, every unit does. */
 static void check_system_repairs(struct checkup *checkup, const struct answer *built)
 {
@@ -173,13 +183,22 @@ static void check_host_compiler(struct checkup *checkup, const struct answer *ba
     if (refusal) {
         refusal = strstr(refusal, "unsupported ");
         const char *advice = strstr(refusal, " The nvcc flag");
-        checkup_add(
-            checkup, builds ? HEALTH_WARNING : HEALTH_PROBLEM, "host",
-            str_format("CUDA %s refuses %s: %s%s", version_name(checkup->toolkit.version), host,
-                       advice ? str_slice(refusal, (size_t)(advice - refusal)) : refusal,
-                       builds ? " nvcc-safe works around that." : ""),
-            platform.windows ? "choose a pair from the table in the manual's page windows.md"
-                             : host_compiler_fix(&checkup->toolkit, refusal));
+        checkup_add(checkup, builds ? HEALTH_WARNING : HEALTH_PROBLEM, "host",
+                    str_format("CUDA %s refuses %s: %s%s", version_name(checkup->toolkit.version),
+                               host,
+                               advice ? str_slice(refusal, (size_t)(advice - refusal)) : refusal,
+                               builds ? " nvcc-safe works around that." : ""),
+                    platform.windows ? msvc_fix(&checkup->toolkit)
+                                     : host_compiler_fix(&checkup->toolkit, refusal));
+    } else if (line_with(&bare->lines, "Cannot find compiler 'cl.exe'")) {
+        const char *found = msvc_for(&checkup->toolkit);
+        checkup_add(checkup, found ? HEALTH_WARNING : HEALTH_PROBLEM, "host",
+                    found ? str_format("cl.exe is not on PATH, so nvcc-safe gives nvcc "
+                                       "%s [" ABSENT_MSVC_RULE "]",
+                                       found)
+                          : "cl.exe is not on PATH, and no Visual Studio with it was found",
+                    found ? "build in Visual Studio's x64 Native Tools Command Prompt"
+                          : INSTALL_MSVC_ADVICE);
     } else if (bare->succeeded) {
         checkup_add(checkup, HEALTH_OK, "host", host, NULL);
     } else {

@@ -109,6 +109,7 @@ struct edit_subject {
     const struct text *ptx; /* what was made of that source, for READS_PTX */
     struct ptx_module module;
     struct words twins; /* the names of those that ptxas has made, for READS_FINAL_STUB */
+    bool for_msvc;      /* the guard goes into code that MSVC will compile */
     struct subject_memory *memory; /* what the functions of subject.h have worked out */
 };
 

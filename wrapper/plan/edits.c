@@ -34,17 +34,16 @@ static unsigned inputs_of(const struct plan *plan, const struct plan_input *inpu
         inputs |= READS_GENERATED | READS_FINAL_STUB;
     if (unit->sources.count && input->driver != DRIVER_HOST)
         inputs |= READS_HOST_UNIT;
-    return inputs;
+    /* Those two take apart a command of gcc's. */
+    return unit->host == HOST_MSVC ? inputs & ~(unsigned)(READS_HOST_UNIT | READS_LINK) : inputs;
 }
 
-static enum guard_use guard_use_of(unsigned inputs, const struct plan *plan,
-                                   const struct plan_input *input)
+static enum guard_use guard_use_of(unsigned inputs, const struct plan_input *input)
 {
     const enum guard_setting setting = input->settings->guard;
     const bool has_host_code =
         (inputs & READS_GENERATED) || (inputs & (READS_HOST_UNIT | READS_PTX)) == READS_HOST_UNIT;
-    if (setting == GUARD_OFF || !has_host_code || plan->unit.host == HOST_MSVC ||
-        !rules_enabled(input->rules, RULE_GUARD))
+    if (setting == GUARD_OFF || !has_host_code || !rules_enabled(input->rules, RULE_GUARD))
         return GUARD_NEVER;
     const enum age age = age_of(input).age;
     if (setting == GUARD_ON || age == AGE_OLD)
@@ -76,7 +75,7 @@ void plan_edits(struct plan *plan, const struct plan_input *input)
 {
     const unsigned inputs = inputs_of(plan, input);
     struct unit_facts *facts = &plan->facts;
-    facts->guard = guard_use_of(inputs, plan, input);
+    facts->guard = guard_use_of(inputs, input);
     if (facts->guard != GUARD_NEVER)
         facts->guard_folder =
             path_parent(rule_header(rules_enabled(input->rules, RULE_GUARD), "report.h"));

@@ -7,6 +7,7 @@
 #define HOST_COMPILER_RULE "host-compiler"
 #define FORCED_HOST_RULE "forced-host-compiler"
 #define INCOMPLETE_HOST_RULE "incomplete-host-compiler"
+#define ABSENT_MSVC_RULE "msvc-not-on-path"
 #define CXX_LIBRARY_RULE "cxx-library"
 
 /* The survey gives these rules' firings their captures, so that they are remembered with them. */

@@ -2,8 +2,10 @@
 
 #include "wrapper/base/demangle.h"
 #include "wrapper/base/file.h"
+#include "wrapper/base/system.h"
 #include "wrapper/binary/cubin_registers.h"
 #include "wrapper/binary/cut_short.h"
+#include "wrapper/cuda/stage.h"
 #include "wrapper/edit/twins.h"
 #include "wrapper/shim/journal.h"
 
@@ -187,6 +189,7 @@ static bool edit_file(struct editing *host, const char *path, enum edit_input in
     if (!editing_begin(&editing, path, 0))
         return true;
     editing.subject.twins = *twins;
+    editing.subject.for_msvc = platform.windows;
     const bool saved = editing_run(&editing, input, path);
     if (editing.replaced)
         LIST_PUSH(&host->originals, (struct original){path, editing.source});
@@ -196,7 +199,8 @@ static bool edit_file(struct editing *host, const char *path, enum edit_input in
 bool guarding_edit_host_code(struct editing *host)
 {
     const char *generated = NULL;
-    WORDS_EACH (word, &host->reader.argv)
+    const struct words words = stage_words(&host->reader.argv);
+    WORDS_EACH (word, &words)
         if (str_ends(*word, GENERATED_SUFFIX))
             generated = *word;
     const struct guarding guarding = generated ? guarding_of(host->options) : (struct guarding){0};

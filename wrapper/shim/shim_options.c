@@ -2,7 +2,8 @@
 
 #include "wrapper/base/system.h"
 
-#define MAIN_VARIABLE "NVCC_SAFE_STAGE_MAIN"
+#include <stdlib.h>
+
 #define NVCC_VARIABLE "NVCC_SAFE_STAGE_NVCC"
 #define JOBS_VARIABLE "NVCC_SAFE_STAGE_JOBS"
 #define SLOTS_VARIABLE "NVCC_SAFE_STAGE_SLOTS"
@@ -13,9 +14,34 @@
 #define TIMEOUT_VARIABLE "NVCC_SAFE_STAGE_TIMEOUT"
 #define WAIT_VARIABLE "NVCC_SAFE_STAGE_WAIT"
 
+/* nvcc.exe may damage a variable that is not ASCII, so other bytes go as %XX. */
 static const char *assign(const char *variable, const char *value)
 {
-    return value ? str_format("%s=%s", variable, value) : variable;
+    if (!value)
+        return variable;
+    struct text setting = {0};
+    text_format(&setting, "%s=", variable);
+    for (const unsigned char *c = (const unsigned char *)value; *c; c++) {
+        if (*c < ' ' || *c > '~' || *c == '%')
+            text_format(&setting, "%%%02X", *c);
+        else
+            text_add_char(&setting, (char)*c);
+    }
+    return text_string(&setting);
+}
+
+static const char *value_of(const char *variable)
+{
+    const char *c = system_env(variable);
+    if (!c)
+        return NULL;
+    struct text value = {0};
+    for (; *c; c++) {
+        const bool is_escape = *c == '%' && c[1] && c[2];
+        text_add_char(&value, (char)(is_escape ? strtol(str_slice(c + 1, 2), NULL, 16) : *c));
+        c += is_escape ? 2 : 0;
+    }
+    return text_string(&value);
 }
 
 struct words shim_options_environment(const struct shim_options *options)
@@ -41,15 +67,15 @@ static int number_in(const char *variable)
 
 struct shim_options shim_options_receive(void)
 {
-    const char *edits = system_env(EDITS_VARIABLE);
-    const char *idle = system_env(IDLE_VARIABLE);
-    const char *facts = system_env(FACTS_VARIABLE);
+    const char *edits = value_of(EDITS_VARIABLE);
+    const char *idle = value_of(IDLE_VARIABLE);
+    const char *facts = value_of(FACTS_VARIABLE);
     return (struct shim_options){
         .journal = system_env(JOURNAL_VARIABLE),
-        .main_program = system_env(MAIN_VARIABLE),
-        .nvcc = system_env(NVCC_VARIABLE),
-        .users_program = system_env(PROGRAM_VARIABLE),
-        .slots = {number_in(SLOTS_VARIABLE), system_env(JOBS_VARIABLE)},
+        .main_program = value_of(MAIN_VARIABLE),
+        .nvcc = value_of(NVCC_VARIABLE),
+        .users_program = value_of(PROGRAM_VARIABLE),
+        .slots = {number_in(SLOTS_VARIABLE), value_of(JOBS_VARIABLE)},
         .edits = words_split(edits ? edits : "", " "),
         .idle_verdicts = words_split(idle ? idle : "", " "),
         .facts = facts_parse(facts ? facts : ""),
@@ -63,7 +89,7 @@ struct words shim_options_unset(void)
 {
     return WORDS(SHIM_VARIABLE, PRELOAD_VARIABLE, JOURNAL_VARIABLE, MAIN_VARIABLE, NVCC_VARIABLE,
                  PROGRAM_VARIABLE, TIMEOUT_VARIABLE, JOBS_VARIABLE, SLOTS_VARIABLE, EDITS_VARIABLE,
-                 IDLE_VARIABLE, HEADERS_VARIABLE, WAIT_VARIABLE);
+                 IDLE_VARIABLE, HEADERS_VARIABLE, WAIT_VARIABLE, SHELL_VARIABLE, TOOL_VARIABLE);
 }
 
 int shim_options_patience_ms(int timeout_seconds)

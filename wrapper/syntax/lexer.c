@@ -174,12 +174,16 @@ static void skip_directive(struct lexer *lexer)
             (void)skip_token(lexer);
 }
 
-/* cudafe++ writes `# 12` where only the line changes. */
+/* cudafe++ writes `# 12` where only the line changes, and for MSVC `#line 12`. */
 static void follow_bare_marker(struct lexer *lexer, struct slice directive)
 {
+    const size_t start = slice_starts(directive, "# ")       ? 2
+                         : slice_starts(directive, "#line ") ? 6
+                                                             : 0;
+    const char *end = slice_end(directive).at;
     uint64_t line = 0;
-    if (slice_starts(directive, "# ") &&
-        slice_to_number(slice_between(directive.at + 2, slice_end(directive).at), &line))
+    if (start &&
+        slice_to_number(slice_between(directive.at + start, end - (end[-1] == '\r')), &line))
         lexer->place.line = (unsigned)line - 1;
 }
 

@@ -25,11 +25,54 @@ static bool is_foreign(struct survey *survey, struct slice file)
            slice_contains(file, "/share/nvcc-safe/");
 }
 
+static bool is_windows_path(struct slice file)
+{
+    return file.size > 2 && (file.at[1] == ':' || slice_starts(file, "\\\\"));
+}
+
+/*
+ * MSVC names one folder in several ways.
+ *
+ * Takes: C:/CUDA/bin/../include\\cuda.h and c:\\cuda\\include\\cuda.h, for c:/cuda/include/cuda.h
+ */
+static struct slice one_spelling(struct slice file)
+{
+    const struct words names = words_split(str_lower(slice_string(file)), "/\\");
+    struct words kept = {0};
+    WORDS_EACH (name, &names) {
+        if (str_equal(*name, "..") && kept.count)
+            kept.count--;
+        else if (!str_equal(*name, "."))
+            words_add(&kept, *name);
+    }
+    return slice_of(words_join(&kept, "/"));
+}
+
+/*
+ * MSVC's markers have no flag for its own headers and those of Windows.
+ *
+ * Takes:  c:/program files/microsoft visual studio/2022/community/vc/tools/msvc/14.39/include/new
+ * Leaves: c:/users/me/documents/visual studio 2015/projects/blur/kernels.h
+ */
+static bool is_microsofts(struct slice file)
+{
+    return slice_contains(file, "/vc/tools/msvc/") || slice_contains(file, "/windows kits/") ||
+           (slice_contains(file, "/microsoft visual studio ") && slice_contains(file, "/vc/"));
+}
+
+static bool is_own(struct survey *survey, const struct line_marker *marker)
+{
+    if (!is_windows_path(marker->place.file))
+        return !is_foreign(survey, marker->place.file) && !marker->system;
+    const struct slice file = one_spelling(marker->place.file);
+    return !is_foreign(survey, file) && !is_microsofts(file);
+}
+
 /* gcc also flags what a system header's macro expands to in the middle of the project's line. */
 static void follow(struct survey *survey, const struct line_marker *marker)
 {
     if (marker->changes_file || !slice_equal(marker->place.file, survey->file))
-        survey->own = !is_foreign(survey, marker->place.file) && !marker->system;
+        survey->own = is_own(survey, marker);
     survey->file = marker->place.file;
 }
 

@@ -4,6 +4,7 @@
 #include "wrapper/base/helper.h"
 #include "wrapper/base/path.h"
 #include "wrapper/base/system.h"
+#include "wrapper/toolchain/msvc.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -187,6 +188,8 @@ bool host_compiler_investigate(struct firing *firing, const struct plan *plan,
         const bool gnu = str_equal(captures_fill(&firing->captures, "$1"), "GNU");
         const int version = number_at(captures_fill(&firing->captures, "$2"));
         find_compiler(firing, (struct host_limit){gnu ? "g++" : "clang++", version - !gnu});
+    } else if (str_equal(name, ABSENT_MSVC_RULE)) {
+        set_findings(firing, msvc_for(toolkit), "found no MSVC, so " INSTALL_MSVC_ADVICE);
     } else if (str_among(name, FORCED_HOST_RULE " " INCOMPLETE_HOST_RULE)) {
         const struct host_limit limit = host_limit_of(toolkit);
         if (str_equal(name, FORCED_HOST_RULE) &&

@@ -6,6 +6,7 @@
 #include "wrapper/base/system.h"
 #include "wrapper/config/hook.h"
 #include "wrapper/config/install.h"
+#include "wrapper/toolchain/msvc.h"
 #include "wrapper/toolchain/shadow.h"
 
 #include <string.h>
@@ -211,6 +212,33 @@ static bool still_leads_to(const struct compiler *compiler, const struct toolkit
             str_equal(toolkit_release(ask(compiler, WORDS("--version"), NULL)), toolkit->release));
 }
 
+/* It needs a host compiler, which on Windows is on PATH only in a developer's prompt. */
+static const char *ask_dry_run(const struct compiler *compiler)
+{
+    const struct words question = WORDS("--dryrun", "-c", "probe.cu");
+    const char *answer = ask(compiler, question, NULL);
+    const char *msvc = *answer ? NULL : msvc_for(&(struct toolkit){0});
+    if (!msvc)
+        return answer;
+    const struct words environment = WORDS(str_format("PATH=%s", path_parent(msvc)));
+    return ask(compiler, question, &environment);
+}
+
+/*
+ * On Windows the hook shows itself only when nvcc starts a program, and in a probe it runs none.
+ * The first question needs no MSVC, and the second is for toolkits that do not know `native`.
+ */
+static bool takes_hook_for_shell(const struct compiler *compiler, const char *journal)
+{
+    const struct words hook = hook_environment(journal);
+    const struct words targets = WORDS("-arch=native", "-m64");
+    WORDS_EACH (target, &targets) {
+        if (hook.count && !file_info(journal).size)
+            (void)ask(compiler, WORDS("--dryrun", *target, "-c", "probe.cu"), &hook);
+    }
+    return hook.count && file_info(journal).size;
+}
+
 /* The first question also shows whether the hook loads into this nvcc. */
 static const char *ask_version(const struct compiler *compiler, const char *journal, bool *hooked)
 {
@@ -242,9 +270,9 @@ struct toolkit compiler_toolkit(const struct compiler *compiler, struct cache *c
         return (struct toolkit){0};
     answers.help = ask(compiler, WORDS("--help"), NULL);
     answers.codes = ask(compiler, WORDS("--list-gpu-code"), NULL);
-    answers.dry_run = ask(compiler, WORDS("--dryrun", "-c", "probe.cu"), NULL);
+    answers.dry_run = ask_dry_run(compiler);
     toolkit = toolkit_from_answers(&answers);
-    toolkit.supervised = hooked;
+    toolkit.supervised = platform.windows ? takes_hook_for_shell(compiler, journal) : hooked;
     find_packaged_headers(&toolkit);
     toolkit.thrust_version = read_thrust_version(toolkit.include_folder);
 

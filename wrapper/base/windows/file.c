@@ -291,11 +291,36 @@ bool file_remove(const char *path)
     return win32_check(RemoveDirectoryW(wide));
 }
 
-/* These serve the supervision of stages and preloading, which do not happen here. */
+/*
+ * nvcc takes its arguments in the ANSI code page. After vcvars64.bat it reads all its variables
+ * back from what cmd.exe has printed, in yet another one. So only ASCII is sure to pass.
+ */
+static bool is_plain(const char *path)
+{
+    for (const char *c = path; *c; c++)
+        if (*c < ' ' || *c > '~' || *c == '%')
+            return false;
+    return true;
+}
 
+/* A name in the temporary folder, by way of that folder's short name if need be. NULL if none. */
+static const char *plain_temporary(const char *name)
+{
+    static wchar_t shortened[WIDE_PATH_LIMIT];
+    const char *folder = system_folder(FOLDER_TEMPORARY);
+    if (!is_plain(folder) && GetShortPathNameW(to_wide_path(folder), shortened, WIDE_PATH_LIMIT))
+        folder = from_wide_path(shortened);
+    return is_plain(folder) ? path_join(folder, name) : NULL;
+}
+
+/* The file goes when we end, as its one lasting handle is then closed. */
 const char *file_shared_scratch(void)
 {
-    return NULL;
+    const char *path = plain_temporary(path_name(file_temporary_name("")));
+    return path && win32_open(path, GENERIC_READ, CREATE_NEW,
+                              FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE)
+               ? path
+               : NULL;
 }
 
 /* No path leads to a descriptor there. */
@@ -311,8 +336,39 @@ const char *file_plain_alias(const char *path)
     return NULL;
 }
 
+/* A file that is equal already is left alone, so a build sees no change in it. */
+static bool mirror(const char *from, const char *to)
+{
+    enum { FILE_LIMIT = 64 << 20 };
+    if (attributes_of(from) & FILE_ATTRIBUTE_DIRECTORY) {
+        const struct words names = file_list(from);
+        bool well = file_make_folders(to);
+        WORDS_EACH (name, &names)
+            well = well && mirror(path_join(from, *name), path_join(to, *name));
+        return well;
+    }
+    struct text wanted = {0};
+    struct text present = {0};
+    if (!file_read(from, FILE_LIMIT, &wanted))
+        return false;
+    const bool is_equal = file_read(to, FILE_LIMIT, &present) && present.size == wanted.size &&
+                          memcmp(text_string(&present), text_string(&wanted), wanted.size) == 0;
+    return is_equal || file_write(to, text_string(&wanted), wanted.size, FILE_DATA);
+}
+
+/*
+ * Links take a privilege, and most drives have no short names, so the alias is a copy in the
+ * temporary folder. It keeps the path's last two names, by which our headers are known.
+ */
 const char *file_lasting_alias(const char *path)
 {
-    (void)path;
-    return NULL;
+    if (is_plain(path))
+        return path;
+    const char *home =
+        plain_temporary(str_format("nvcc-safe-%s", hash_name(hash_string(HASH_START, path))));
+    if (!home || !file_make_folders(home) || !file_info(home).trusted)
+        return NULL;
+    const char *tail = path_join(path_name(path_parent(path)), path_name(path));
+    const char *alias = path_join(home, is_plain(tail) ? tail : "copy");
+    return file_make_folders(path_parent(alias)) && mirror(path, alias) ? alias : NULL;
 }

@@ -110,7 +110,10 @@ static struct start start_of_batch(const char *program, const struct words *argu
 
 static struct start start_of(const struct process *process, const char *program)
 {
-    const struct words arguments = words_from(&process->argv, 1);
+    struct words arguments = words_from(&process->argv, 1);
+    /* Each by itself, as one from an options file may be in the ANSI code page. */
+    LIST_EACH (const char *, word, &arguments)
+        *word = from_wide(to_wide(*word));
     if (str_among(str_lower(path_extension(program)), ".cmd .bat"))
         return start_of_batch(program, &arguments);
     /* In a program's name a backslash protects nothing, and no file's name has a quote. */
@@ -160,11 +163,19 @@ static struct process_end await(const PROCESS_INFORMATION *child, const struct p
     const int64_t deadline = system_clock_us() + (int64_t)process->timeout_ms * 1000;
     HANDLE job = job_around(child->hProcess);
     (void)ResumeThread(child->hThread);
+    int64_t overdue_at = system_clock_us() + (int64_t)process->patience_ms * 1000;
     bool stopped = false;
-    while (!stopped && WaitForSingleObject(child->hProcess, channels_pump(channels, process, output)
-                                                                ? 0
-                                                                : POLL_MS) == WAIT_TIMEOUT)
-        stopped = interrupted || (process->timeout_ms && system_clock_us() > deadline);
+    while (!stopped) {
+        const DWORD pause_ms = channels_pump(channels, process, output) ? 0 : POLL_MS;
+        if (WaitForSingleObject(child->hProcess, pause_ms) != WAIT_TIMEOUT)
+            break;
+        const int64_t now = system_clock_us();
+        if (process->patience_ms && now > overdue_at) {
+            process->when_overdue(process->context);
+            overdue_at = now + 1000000;
+        }
+        stopped = interrupted || (process->timeout_ms && now > deadline);
+    }
 
     DWORD status = STATUS_CONTROL_C_EXIT;
     if (!stopped && !interrupted)

@@ -27,7 +27,9 @@ static void add_declared(struct functions *functions, const struct text *text, c
     for (const char *at = text_string(text); (at = strstr(at, type)); at += strlen(type)) {
         struct lexer lexer = lexer_start(slice_between(at, end), (struct place){0});
         const struct token result = lexer_next_code(&lexer);
-        const struct token name = lexer_next_code(&lexer);
+        struct token name = lexer_next_code(&lexer);
+        if (token_is(&name, "__stdcall"))
+            name = lexer_next_code(&lexer);
         if (token_is(&result, type) && may_be_of_cuda(&name) && lexer_is_at(lexer, "("))
             *TABLE_ITEM(functions, name.text) = api;
     }
@@ -85,18 +87,21 @@ static bool is_meant_to_be_ignored(const struct token *name)
 }
 
 /* After the line markers that name the main file and its folder, which must come first. */
-static void paste_at_top(const struct text *text, const char *pasted, struct results *results)
+static void paste_at_top(const struct edit_subject *subject, const char *pasted,
+                         struct results *results)
 {
+    const struct text *text = subject->source.text;
     struct lexer lexer = lexer_of(text);
     const struct token first = lexer_next(&lexer);
     const struct token second = lexer_next(&lexer);
     const bool names_folder = second.kind == TOKEN_DIRECTIVE && slice_contains(second.text, "//\"");
-    const bool marked = first.kind == TOKEN_DIRECTIVE;
+    const bool marked = first.kind == TOKEN_DIRECTIVE && !subject->for_msvc;
+    const char *after = subject->for_msvc ? "#line 1 \"<unit>\"\n" : "# 1 \"<unit>\"\n";
     const struct token *marker = names_folder ? &second : &first;
     const struct slice place = marked ? slice_end(marker->text) : slice_of_text(text);
     results_replace(results, RULE_GUARD, slice_start(place),
-                    str_format(GUARD_LINE_MARKER "%s%s", pasted,
-                               marked ? slice_string(first.text) : "# 1 \"<unit>\"\n"));
+                    str_format("%s%s", guard_quietly(subject, pasted),
+                               marked ? slice_string(first.text) : after));
 }
 
 /* Returns whether any call is of the runtime. */
@@ -146,9 +151,10 @@ static struct tokens own_tokens(const struct source *source)
 static void guard_calls(struct edit_subject *subject, enum edit_input input,
                         struct results *results)
 {
-    const char *report = guard_header(subject, "report.h");
+    const char *report = guard_report(subject, input);
     const char *runtime = guard_header(subject, "runtime_call.h");
-    if (!report || !runtime || !source_mentions(&subject->source, "cu*"))
+    const char *ending = subject->for_msvc ? guard_header(subject, "msvc_end.h") : "";
+    if (!report || !runtime || !ending || !source_mentions(&subject->source, "cu*"))
         return;
     struct functions functions = {0};
     add_declared(&functions, subject->source.text, "cudaError_t", API_RUNTIME);
@@ -162,10 +168,10 @@ static void guard_calls(struct edit_subject *subject, enum edit_input input,
     const bool calls_runtime = wrap_calls(&tokens, &functions, results);
     if (results->replacements.count == earlier)
         return;
-    if (input == READS_GENERATED)
-        report = str_format(GUARD_REPORT_ONCE, report);
-    paste_at_top(subject->source.text, str_format("%s%s", report, calls_runtime ? runtime : ""),
-                 results);
+    paste_at_top(subject, str_format("%s%s", report, calls_runtime ? runtime : ""), results);
+    if (calls_runtime && *ending)
+        results_replace(results, RULE_GUARD, slice_end(slice_of_text(subject->source.text)),
+                        guard_quietly(subject, ending));
     results_change(results, RULE_GUARD, (struct place){0}, GUARD_NOTE);
 }
 

@@ -88,12 +88,19 @@ static bool watch_launch(struct stub *stub, size_t index, struct results *result
 }
 
 /* A device link drops each kernel that no object names in this section. */
-static const char *declare_twins(const struct stub *stub, bool relocatable)
+static const char *declare_twins(const struct stub *stub, const struct edit_subject *subject)
 {
     const char *handles =
         str_format("static char nvcc_safe_twins[%zu];\n", stub->twin_names.count + 1);
-    if (!relocatable || !stub->twin_names.count)
+    if (!subject->facts->relocatable || !stub->twin_names.count)
         return handles;
+    if (subject->for_msvc) {
+        const char *names = words_join(&stub->twin_names, "\\0\" \"");
+        return str_format("%s#pragma data_seg(\".nvHRKE\")\n"
+                          "extern \"C\" __declspec(allocate(\".nvHRKE\")) __declspec(selectany) "
+                          "const char nvcc_safe_twins_%s[] = \"%s\\0\";\n#pragma data_seg()\n",
+                          handles, hash_name(hash_string(HASH_START, names)), names);
+    }
     return str_format("%s__asm__(\".pushsection .nvHRKE,\\\"a\\\"\\n.asciz \\\"%s\\\"\\n"
                       ".popsection\");\n",
                       handles, words_join(&stub->twin_names, "\\\", \\\""));
@@ -110,7 +117,7 @@ static struct slice after_runtime_header(const struct text *stub)
 
 void guard_launches(struct edit_subject *subject, struct results *results)
 {
-    const char *report = guard_header(subject, "report.h");
+    const char *report = guard_report(subject, READS_FINAL_STUB);
     const char *launch = guard_header(subject, "launch.h");
     const struct text *text = subject->source.text;
     const struct slice place = after_runtime_header(text);
@@ -133,9 +140,9 @@ void guard_launches(struct edit_subject *subject, struct results *results)
     size_t line = 1;
     for (const char *at = text->data; at < place.at; at++)
         line += *at == '\n';
+    const char *pasted = str_format("%s%s%s", report, launch, declare_twins(&stub, subject));
     results_replace(results, RULE_GUARD, place,
-                    str_format(GUARD_LINE_MARKER GUARD_REPORT_ONCE "%s%s\n# %zu %s 3\n", report,
-                               launch, declare_twins(&stub, subject->facts->relocatable), line,
-                               guard_literal(subject->name)));
+                    str_format("%s\n%s", guard_quietly(subject, pasted),
+                               guard_line_marker(subject, line, subject->name)));
     results_change(results, RULE_GUARD, (struct place){0}, GUARD_NOTE);
 }

@@ -2,13 +2,23 @@
  * The part of the guard that watches launches. It is pasted into the stub that nvcc generates,
  * after report.h. A twin is a copy of a kernel with fewer registers.
  */
+#ifdef _MSC_VER
+#define NVCC_SAFE_LOAD(variable) (variable)
+#define NVCC_SAFE_STORE(variable, value) ((variable) = (value))
+#define NVCC_SAFE_RARE __declspec(noinline)
+#else
+#define NVCC_SAFE_LOAD(variable) __atomic_load_n(&(variable), __ATOMIC_RELAXED)
+#define NVCC_SAFE_STORE(variable, value) __atomic_store_n(&(variable), value, __ATOMIC_RELAXED)
+#define NVCC_SAFE_RARE __attribute__((noinline, unused))
+#endif
+
 struct nvcc_safe_kernel {
     const char *name;
     /* The runtime knows each twin by the address of one of these. The fastest comes first. */
     const char *twins;
     int twin_count;
     /* By GPU: the largest block that the kernel itself can have, or 0 if that is not known yet. */
-    int largest_block[16];
+    volatile int largest_block[16];
 };
 
 static inline void nvcc_safe_register_twin(void **module, const char *twin, const char *name)
@@ -22,13 +32,12 @@ static inline int nvcc_safe_largest_block(nvcc_safe_kernel &kernel, const void *
     int gpu = 0;
     int largest = 0;
     if (::cudaGetDevice(&gpu) == cudaSuccess && gpu < most_gpus)
-        largest = __atomic_load_n(&kernel.largest_block[gpu], __ATOMIC_RELAXED);
+        largest = NVCC_SAFE_LOAD(kernel.largest_block[gpu]);
     ::cudaFuncAttributes attributes;
     if (largest || ::cudaFuncGetAttributes(&attributes, function) != cudaSuccess)
         return largest;
     if (gpu < most_gpus)
-        __atomic_store_n(&kernel.largest_block[gpu], attributes.maxThreadsPerBlock,
-                         __ATOMIC_RELAXED);
+        NVCC_SAFE_STORE(kernel.largest_block[gpu], attributes.maxThreadsPerBlock);
     return attributes.maxThreadsPerBlock;
 }
 
@@ -91,14 +100,18 @@ static inline const char *nvcc_safe_launch_cause(::cudaError_t status, const ::d
     return "The block may be larger than the kernel's __launch_bounds__ allow";
 }
 
-__attribute__((noinline, unused)) static void nvcc_safe_report_launch(const char *name,
-                                                                      ::cudaError_t status,
-                                                                      ::dim3 grid, ::dim3 block,
-                                                                      size_t shared)
+NVCC_SAFE_RARE static void nvcc_safe_report_launch(const char *name, ::cudaError_t status,
+                                                   ::dim3 grid, ::dim3 block, size_t shared)
 {
-    char sizes[128];
-    __builtin_snprintf(sizes, sizeof sizes, "<<<(%u,%u,%u), (%u,%u,%u), %llu>>>", grid.x, grid.y,
-                       grid.z, block.x, block.y, block.z, (unsigned long long)shared);
+    char sizes[128] = "";
+    nvcc_safe_add_number(sizes, "<<<(", grid.x);
+    nvcc_safe_add_number(sizes, ",", grid.y);
+    nvcc_safe_add_number(sizes, ",", grid.z);
+    nvcc_safe_add_number(sizes, "), (", block.x);
+    nvcc_safe_add_number(sizes, ",", block.y);
+    nvcc_safe_add_number(sizes, ",", block.z);
+    nvcc_safe_add_number(sizes, "), ", shared);
+    nvcc_safe_add(sizes, ">>>", 3);
     nvcc_safe_report(name, sizes, status, ::cudaGetErrorString(status),
                      nvcc_safe_launch_cause(status, grid, block, shared));
 }
@@ -110,26 +123,36 @@ static inline ::cudaError_t nvcc_safe_launch_twin(const void *twin, ::dim3 grid,
     return ::cudaLaunchKernel(twin, grid, block, arguments, shared, stream);
 }
 
+static inline ::cudaError_t nvcc_safe_launched(::cudaError_t status, const char *name,
+                                               const ::dim3 &grid, const ::dim3 &block,
+                                               size_t shared)
+{
+    if (status == cudaSuccess)
+        NVCC_SAFE_STORE(nvcc_safe_last_kernel, name);
+    else
+        nvcc_safe_report_launch(name, status, grid, block, shared);
+    return status;
+}
+
 /* The edit puts this before each use of nvcc's macro __cudaLaunch. */
 #define NVCC_SAFE_KERNEL(name, twins, twin_count, ...)                                             \
     static nvcc_safe_kernel nvcc_safe_this = {name, twins, twin_count, {0}};                       \
-    const void *const nvcc_safe_function = __VA_ARGS__;
+    const void *const nvcc_safe_function = __VA_ARGS__;                                            \
+    const void *nvcc_safe_twin;
 
 #define NVCC_SAFE_LAUNCH(launch, handle, grid, block, arguments, shared, stream)                   \
-    __extension__({                                                                                \
-        const void *const nvcc_safe_twin =                                                         \
-            nvcc_safe_twin_for(nvcc_safe_this, nvcc_safe_function, block, shared);                 \
-        const ::cudaError_t nvcc_safe_status =                                                     \
-            nvcc_safe_twin                                                                         \
-                ? nvcc_safe_launch_twin(nvcc_safe_twin, grid, block, arguments, shared, stream)    \
-                : launch(handle, grid, block, arguments, shared, stream);                          \
-        if (nvcc_safe_status == cudaSuccess)                                                       \
-            __atomic_store_n(&nvcc_safe_last_kernel, nvcc_safe_this.name, __ATOMIC_RELAXED);       \
-        else                                                                                       \
-            nvcc_safe_report_launch(nvcc_safe_this.name, nvcc_safe_status, grid, block, shared);   \
-        nvcc_safe_status;                                                                          \
-    })
+    nvcc_safe_launched(                                                                            \
+        (nvcc_safe_twin =                                                                          \
+             nvcc_safe_twin_for(nvcc_safe_this, nvcc_safe_function, block, shared)) != 0           \
+            ? nvcc_safe_launch_twin(nvcc_safe_twin, grid, block, arguments, shared, stream)        \
+            : launch(handle, grid, block, arguments, shared, stream),                              \
+        nvcc_safe_this.name, grid, block, shared)
 
-/* __cudaLaunch calls the first up to CUDA 12, and the second since CUDA 13. */
-#define cudaLaunchKernel(...) NVCC_SAFE_LAUNCH(cudaLaunchKernel, __VA_ARGS__)
-#define __cudaLaunchKernel_helper(...) NVCC_SAFE_LAUNCH(__cudaLaunchKernel_helper, __VA_ARGS__)
+/*
+ * __cudaLaunch calls the first up to CUDA 12, and the second since CUDA 13. MSVC's traditional
+ * preprocessor would pass __VA_ARGS__ on as one argument.
+ */
+#define cudaLaunchKernel(handle, grid, block, arguments, shared, stream)                           \
+    NVCC_SAFE_LAUNCH((cudaLaunchKernel), handle, grid, block, arguments, shared, stream)
+#define __cudaLaunchKernel_helper(handle, grid, block, arguments, shared, stream)                  \
+    NVCC_SAFE_LAUNCH((__cudaLaunchKernel_helper), handle, grid, block, arguments, shared, stream)

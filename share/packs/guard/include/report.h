@@ -1,21 +1,29 @@
 /*
- * The part of the guard that prints. It is pasted at the top of preprocessed C or C++, so it has no
- * directives or macros, is valid C89, and reaches the C library through labels. Weak definitions
- * let all the units of a program or library share one copy.
+ * The part of the guard that prints. It follows gnu.h or msvc.h, and keeps to the same rules as the
+ * first: no directives, no macros and nothing newer than C89.
  */
-struct _IO_FILE;
-extern struct _IO_FILE *nvcc_safe_stderr __asm__("stderr");
-extern int nvcc_safe_fputs(const char *, struct _IO_FILE *) __asm__("fputs");
-extern char *nvcc_safe_getenv(const char *) __asm__("getenv");
 
-extern const char *nvcc_safe_last_kernel __asm__("nvcc_safe_last_kernel");
-__attribute__((weak, visibility("hidden"))) const char *nvcc_safe_last_kernel = 0;
+/* Appends at most so many characters. */
+static void nvcc_safe_add(char *line, const char *text, unsigned most)
+{
+    while (*line)
+        line++;
+    for (; *text && most; most--)
+        *line++ = *text++;
+    *line = 0;
+}
 
-/* `what` failed for `cause`, which may be null. `name` is the status in words. */
-void nvcc_safe_report(const char *what, const char *sizes, unsigned status, const char *name,
-                      const char *cause) __asm__("nvcc_safe_report");
-/* Takes the result of a call that the program ignores, and returns it. */
-unsigned nvcc_safe_driver_call(const char *what, unsigned status) __asm__("nvcc_safe_driver_call");
+static void nvcc_safe_add_number(char *line, const char *before, nvcc_safe_size number)
+{
+    char digits[24];
+    char *first = digits + sizeof digits - 1;
+    *first = 0;
+    do
+        *--first = (char)('0' + number % 10);
+    while (number /= 10);
+    nvcc_safe_add(line, before, 20);
+    nvcc_safe_add(line, first, 20);
+}
 
 /* After one of these, every call fails until the process ends. */
 static int nvcc_safe_is_kernel_fault(unsigned status)
@@ -68,54 +76,77 @@ static int nvcc_safe_is_new(unsigned key)
     unsigned i;
     key |= 1;
     for (i = 0; i < sizeof seen / sizeof *seen; i++) {
-        const unsigned before = __sync_val_compare_and_swap(&seen[i], 0U, key);
+        const unsigned before = nvcc_safe_claim(&seen[i], key);
         if (!before || before == key)
             return !before;
     }
     return 0;
 }
 
+static int nvcc_safe_is_word(const char *text, const char *lower_case)
+{
+    for (; *lower_case; text++, lower_case++)
+        if ((*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text) != *lower_case)
+            return 0;
+    return !*text;
+}
+
 static int nvcc_safe_is_silenced(void)
 {
     static const char *const words[] = {"off", "0", "no", "false"};
-    const char *setting = nvcc_safe_getenv("NVCC_SAFE_GUARD");
+    char room[8];
+    const char *setting = nvcc_safe_variable("NVCC_SAFE_GUARD", room, sizeof room);
     unsigned i;
     for (i = 0; setting && i < sizeof words / sizeof *words; i++)
-        if (!__builtin_strcasecmp(setting, words[i]))
+        if (nvcc_safe_is_word(setting, words[i]))
             return 1;
     return 0;
 }
 
-__attribute__((weak, visibility("hidden"))) void nvcc_safe_report(const char *what,
-                                                                  const char *sizes,
-                                                                  unsigned status, const char *name,
-                                                                  const char *cause)
+static void nvcc_safe_add_cause(char *line, unsigned status, const char *cause)
 {
-    const char *last = __atomic_load_n(&nvcc_safe_last_kernel, 0 /* relaxed */);
+    const char *last = nvcc_safe_last_launched();
+    if (nvcc_safe_is_kernel_fault(status)) {
+        nvcc_safe_add(line, ". An earlier kernel crashed", 40);
+        nvcc_safe_add(line, last ? ", perhaps " : "", 20);
+        nvcc_safe_add(line, last ? last : "", 200);
+        nvcc_safe_add(line, ": `nvcc-safe check` finds the line", 40);
+        return;
+    }
+    if (!cause || nvcc_safe_lacks_gpu(status))
+        cause = nvcc_safe_usual_cause(status);
+    nvcc_safe_add(line, cause ? ". " : "", 20);
+    nvcc_safe_add(line, cause ? cause : "", 280);
+}
+
+/* `what` failed for `cause`, which may be null. `name` is the status in words. */
+void nvcc_safe_report(const char *what, const char *sizes, unsigned status, const char *name,
+                      const char *cause)
+{
     unsigned key = (status + 1) * 2654435761U * 2;
-    char fault[400];
     char line[1024];
     if (!nvcc_safe_is_kernel_fault(status) && !nvcc_safe_lacks_gpu(status))
         key = nvcc_safe_hash(nvcc_safe_hash(nvcc_safe_hash(key, what), cause), ".");
     if (nvcc_safe_is_harmless(status) || !nvcc_safe_is_new(key) || nvcc_safe_is_silenced())
         return;
-    if (nvcc_safe_is_kernel_fault(status)) {
-        __builtin_snprintf(fault, sizeof fault,
-                           "An earlier kernel crashed%s%.200s: `nvcc-safe check` finds the line",
-                           last ? ", perhaps " : "", last ? last : "");
-        cause = fault;
-    } else if (!cause || nvcc_safe_lacks_gpu(status)) {
-        cause = nvcc_safe_usual_cause(status);
-    }
-    __builtin_snprintf(line, sizeof line,
-                       "nvcc-safe: %.300s%.100s failed with error %u (%.100s)%s%s [guard]\n", what,
-                       sizes, status, name, cause ? ". " : "", cause ? cause : "");
-    nvcc_safe_fputs(line, nvcc_safe_stderr);
+    line[0] = 0;
+    nvcc_safe_add(line, "nvcc-safe: ", 20);
+    nvcc_safe_add(line, what, 300);
+    nvcc_safe_add(line, sizes, 100);
+    nvcc_safe_add_number(line, " failed with error ", status);
+    nvcc_safe_add(line, " (", 20);
+    nvcc_safe_add(line, name, 100);
+    nvcc_safe_add(line, ")", 20);
+    nvcc_safe_add_cause(line, status, cause);
+    nvcc_safe_add(line, " [guard]\n", 20);
+    nvcc_safe_print(line);
 }
 
-/* The driver numbers its errors as the runtime does. */
-__attribute__((weak, visibility("hidden"))) unsigned nvcc_safe_driver_call(const char *what,
-                                                                           unsigned status)
+/*
+ * Takes the result of a call that the program ignores, and returns it. The driver numbers its
+ * errors as the runtime does.
+ */
+unsigned nvcc_safe_driver_call(const char *what, unsigned status)
 {
     if (status)
         nvcc_safe_report(what, "", status, "a CUresult", 0);
