@@ -1,4 +1,4 @@
-# The source tarball and the Debian package.
+# The source tarball, and the packages that are built from it.
 
 DIST = nvcc-safe-$(VERSION)
 DIST_FILES = .ci .clang-format .clang-tidy .shellcheckrc CHANGELOG.md LICENSE Makefile README.md configure \
@@ -18,7 +18,15 @@ distcheck: dist
 deb: dist
 	MAKEFLAGS= packaging/make-deb $(BUILD)/$(DIST).tar.gz $(VERSION)
 
-check-packages: deb wheel $(TEST_TOOLS)
+wheel: dist
+	MAKEFLAGS= packaging/wheel/make-wheel $(BUILD)/$(DIST).tar.gz $(VERSION)
+
+conda: dist
+	MAKEFLAGS= packaging/conda/make-package $(BUILD)/$(DIST).tar.gz $(VERSION)
+
+packages: deb wheel conda windows
+
+check-packages: packages windows-tests
 	@$(RUN_TESTS) $(wildcard tests/packages/*.sh)
 
-.PHONY: dist distcheck deb check-packages
+.PHONY: dist distcheck deb wheel conda packages check-packages

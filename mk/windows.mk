@@ -9,7 +9,7 @@ WINDOWS_CFLAGS = -O1
 WINDOWS_LIBRARIES = $(WIN)/libraries/Library
 
 WINDOWS_FLAGS = -std=c11 -I. -D_WIN32_WINNT=0x0A00 -D__USE_MINGW_ANSI_STDIO=1
-WINDOWS_COMPILE = $(WINDOWS_CC) $(WINDOWS_FLAGS) -isystem $(WINDOWS_LIBRARIES)/include \
+WINDOWS_COMPILE = $(WINDOWS_CC) $(WINDOWS_FLAGS) -isystem $(WINDOWS_LIBRARIES)/include -isystem $(WIN)/include \
 	-DPRINTF_STYLE=gnu_printf $(WARNINGS) $(WERROR) $(WINDOWS_CFLAGS) -MMD -MP
 # The stack is as large as on Linux.
 WINDOWS_LDFLAGS = -s -Wl,--stack,8388608
@@ -26,7 +26,8 @@ windows_objects = $(patsubst %.c,$(WIN)/objects/%.o,$(1))
 windows: $(WIN)/nvcc-safe.zip
 
 windows-tools:
-	@command -v $(WINDOWS_CC) >/dev/null && command -v zip >/dev/null || scripts/packages windows
+	@command -v $(WINDOWS_CC) >/dev/null && command -v zip >/dev/null && test -e /usr/include/archive.h || \
+		scripts/packages windows
 	@command -v $(WINDOWS_CC) >/dev/null || { echo "There is no $(WINDOWS_CC): install mingw-w64." >&2; exit 1; }
 
 $(WIN)/libraries/Library/lib/sqlite3.lib:
@@ -39,7 +40,13 @@ $(WIN)/libraries/Library/lib/sqlite3.lib:
 		-c conda-forge pcre2 libsqlite
 	touch $@
 
-WINDOWS_NEEDS = windows-tools $(WINDOWS_LIBRARIES)/lib/sqlite3.lib
+# These libraries are never opened there, but the code that would open them is compiled.
+$(WIN)/include: | windows-tools
+	@mkdir -p $@.new
+	for header in archive.h archive_entry.h 'zstd*.h' lz4.h; do cp /usr/include/$$header $@.new || exit; done
+	@mv $@.new $@
+
+WINDOWS_NEEDS = windows-tools $(WINDOWS_LIBRARIES)/lib/sqlite3.lib $(WIN)/include
 
 $(WIN)/objects/%.o: %.c | $(WINDOWS_NEEDS)
 	@mkdir -p $(@D)
@@ -114,12 +121,12 @@ $(WIN)/tests/relay.exe: tests/windows/relay/relay.c | windows-tools
 	@mkdir -p $(@D)
 	$(WINDOWS_CC) -std=c11 $(WARNINGS) $(WERROR) -municode -s -o $@ $<
 
-$(WIN)/real/.complete: tests/windows/make-toolkit $(WIN)/tests/relay.exe
+$(WIN)/real/.complete: tests/windows/make-toolkit $(WIN)/tests/relay.exe | $(WIN)/wine/system.reg
 	@tests/windows/make-toolkit $(WIN)/tests/relay.exe $(@D)
 
 # After windows-tools, as only one apt-get can run at a time.
 $(WIN)/wine/system.reg: | windows-tools
-	@command -v wine >/dev/null && command -v unzip >/dev/null || scripts/packages wine
+	@for tool in wine unzip clang jq; do command -v $$tool >/dev/null || { scripts/packages wine; break; }; done
 	@command -v wine >/dev/null || { echo "There is no wine: install Wine 8 or newer." >&2; exit 1; }
 	@mkdir -p $(@D)
 	BUILD=$(abspath $(BUILD)) tests/windows/wine --make-prefix

@@ -1,4 +1,4 @@
-"""Usage: pack.py PREFIX VERSION FOLDER
+"""Usage: pack.py PREFIX VERSION PCRE2_LICENCE FOLDER
 
 Packs an installed nvcc-safe as a wheel. pip puts its scripts in a virtual environment's bin/ and
 its data at the top, which is the layout that the program expects.
@@ -15,10 +15,13 @@ import zipfile
 from pathlib import Path
 
 METADATA = """\
-Metadata-Version: 2.1
+Metadata-Version: 2.4
 Name: nvcc-safe
 Version: {version}
 Summary: A drop-in nvcc that makes old CUDA code build, with nothing edited
+License-Expression: MIT AND BSD-3-Clause WITH PCRE2-exception AND blessing
+License-File: LICENSE
+License-File: pcre2-licence.txt
 Description-Content-Type: text/markdown
 
 {readme}"""
@@ -48,14 +51,15 @@ def add(wheel, name, content, executable=False):
     return name, "sha256=" + digest.decode(), len(content)
 
 
-def main(prefix, version, folder):
+def main(prefix, version, pcre2_licence, folder):
     source = Path(__file__).resolve().parents[2]
     files = sorted(path for path in Path(prefix).rglob("*") if path.is_file())
     name, tag = f"nvcc_safe-{version}", tag_for(files)
     texts = {
         "METADATA": METADATA.format(version=version, readme=(source / "README.md").read_text("utf-8")),
         "WHEEL": WHEEL.format(tag=tag),
-        "LICENSE": (source / "LICENSE").read_text("utf-8"),
+        "licenses/LICENSE": (source / "LICENSE").read_text("utf-8"),
+        "licenses/pcre2-licence.txt": Path(pcre2_licence).read_text("utf-8"),
     }
     path = Path(folder, f"{name}-{tag}.whl")
     with zipfile.ZipFile(path, "w") as wheel:

@@ -26,10 +26,11 @@ test_without_its_data_it_still_compiles() {
 test_configure_names_the_missing_package() {
     cp "$ROOT/configure" .
     mkdir include
-    echo '#error not installed' | tee include/pcre2.h >include/sqlite3.h
+    echo '#error not installed' | tee include/{pcre2,zstd}.h >include/sqlite3.h
     refused ./configure CPPFLAGS="-I$PWD/include"
     expect_err libpcre2-dev
     expect_err libsqlite3-dev
+    expect_err libzstd-dev
     [[ ! -e config.mak ]]
     ok ./configure --without-libexplain --prefix=/opt/x CFLAGS=-Os
     grep -q '^CFLAGS = -Os$' config.mak

@@ -117,7 +117,7 @@ TEST(the_guard_names_a_place_as_it_is)
     assert_string_equal(place_name(tokens_read(lexer).at[0].place), "k.cu:12");
 }
 
-TEST(the_plan_gives_the_guard_to_old_code_and_never_to_msvc)
+TEST(the_plan_gives_the_guard_to_old_code_with_any_host_compiler)
 {
     const struct words old = WORDS("-c", "k.cu", "-arch=sm_35");
     const struct words modern = WORDS("-c", "k.cu", "-arch=sm_90", "-std=c++20");
@@ -126,7 +126,7 @@ TEST(the_plan_gives_the_guard_to_old_code_and_never_to_msvc)
     world->toolkit.supervised = true;
     assert_int_equal(world_plan(world, &old).facts.guard, GUARD_ALWAYS);
     assert_int_equal(world_plan(world, &modern).facts.guard, GUARD_NEVER);
-    assert_int_equal(world_plan(world, &by_msvc).facts.guard, GUARD_NEVER);
+    assert_int_equal(world_plan(world, &by_msvc).facts.guard, GUARD_ALWAYS);
 }
 
 TEST(only_a_gpu_that_has_the_newer_code_is_compiled_for_by_itself)
@@ -151,7 +151,7 @@ int main(void)
         cmocka_unit_test(newer_instructions_keep_their_meaning_for_pascal),
         cmocka_unit_test(a_twin_has_its_kernel_s_linkage_and_scheduling),
         cmocka_unit_test(the_guard_names_a_place_as_it_is),
-        cmocka_unit_test(the_plan_gives_the_guard_to_old_code_and_never_to_msvc),
+        cmocka_unit_test(the_plan_gives_the_guard_to_old_code_with_any_host_compiler),
         cmocka_unit_test(only_a_gpu_that_has_the_newer_code_is_compiled_for_by_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -50,6 +50,25 @@ TEST(only_the_projects_own_code_is_read)
                 !source_mentions(&source, "system"));
 }
 
+TEST(msvc_names_the_toolkit_in_several_ways_and_flags_no_header)
+{
+    const struct text text = text_of(
+        "#line 1 \"C:/CUDA/bin/../include\\\\cuda_runtime.h\"\r\ntoolkit\r\n"
+        "#line 1 \"c:\\\\cuda\\\\include\\\\crt/x.h\"\r\ndeeper\r\n"
+        "#line 1 \"D:\\\\VS\\\\VC\\\\Tools\\\\MSVC\\\\14.39\\\\include\\\\new\"\r\nlibrary\r\n"
+        "#line 1 \"C:\\\\Windows Kits\\\\10\\\\Include\\\\stdio.h\"\r\nsystem\r\n"
+        "#line 4 \"C:\\\\cuda\\\\work\\\\k.cu\"\r\nmine\r\n#line 20\r\nlater\r\n"
+        "#line 1 \"C:\\\\Visual Studio 2015\\\\vc\\\\k.h\"\r\nheader\r\n");
+    const struct source source = source_open(&text, "k.cu");
+    struct source_reader reader = {.source = &source};
+    struct words names = {0};
+    for (struct token token; (token = source_next(&reader)).kind != TOKEN_END;)
+        words_add(&names, str_format("%s %s", slice_string(token.text), place_name(token.place)));
+    assert_string_equal(words_join(&names, ", "),
+                        "mine C:\\cuda\\work\\k.cu:4, later C:\\cuda\\work\\k.cu:20, "
+                        "header C:\\Visual Studio 2015\\vc\\k.h:1");
+}
+
 TEST(the_applier_orders_insertions_and_notices_overlaps)
 {
     const struct text text = text_of("abcdef");
@@ -110,6 +129,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_token_has_its_line),
         cmocka_unit_test(only_the_projects_own_code_is_read),
+        cmocka_unit_test(msvc_names_the_toolkit_in_several_ways_and_flags_no_header),
         cmocka_unit_test(the_applier_orders_insertions_and_notices_overlaps),
         cmocka_unit_test(a_test_of_the_architecture_is_worked_out_where_it_can_be),
         cmocka_unit_test(macros_for_headers_count_only_where_they_are_sure_and_in_time),

@@ -9,7 +9,7 @@ test_each_exception_is_retried() {
         orders $(($(compiles) + 1)) "${death%=*}" 'from the discarded try'
         ok nvcc-safe -c k.cu -o k.obj
         expect_err "0x${death#*=}.*flaky"
-        expect_no_err discarded
+        expect_no_out discarded
         expect_equal "$(last_call '[.outcome, .attempts] | join(" ")')" "recovered 2"
     done
 }
@@ -53,7 +53,7 @@ test_a_command_too_long_for_cmd_is_replayed_too() {
     NVCC_SAFE_RETRIES=0 refused nvcc-safe -c k.cu -IC:\\include\\folder\\number{1..600}
     ok nvcc-safe replay -n 1 last
     expect_out '^1 of 1 runs crashed'
-    expect_equal "$(grep -c 'folder/number' options.2)" 600
+    expect_equal "$(grep -cF 'folder\number' options.2)" 600
 }
 
 test_a_locked_file_is_retried_after_a_pause() {
@@ -67,7 +67,7 @@ test_a_locked_file_is_retried_after_a_pause() {
     orders all fail "$locked"
     NVCC_SAFE_RETRIES=1 run nvcc-safe -c k.cu
     expect_status 2
-    expect_err '^k.cu : fatal error C1083'
+    expect_out '^k.cu : fatal error C1083'
     expect_err 'a file is locked'
     expect_equal "$(compiles)" 4
 }

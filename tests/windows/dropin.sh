@@ -8,13 +8,13 @@ test_a_good_command_passes_with_its_streams_and_status() {
     orders 1 warn 'k.cu(1): warning: a bare line feed follows' $'\n\xff'
     ok nvcc-safe "${words[@]}"
     expect_arguments "${words[@]}"
-    tail -n +2 do.1 | cmp - "$WORK/err"
-    expect_no_out
+    tail -n +2 do.1 | cmp - "$WORK/out"
+    expect_no_err
 
     orders 2 fail 'k.cu(1): error: expected a ";"'
     run nvcc-safe -c k.cu
     expect_status 2
-    tail -n +2 do.2 | cmp - "$WORK/err"
+    tail -n +2 do.2 | cmp - "$WORK/out"
     expect_equal "$(compiles) $(last_call .outcome)" "2 failed"
     cmp <(nvcc-safe --version) <("$WINE" "$TOOLKIT/bin/nvcc.exe" --version)
 
@@ -95,7 +95,7 @@ test_a_command_past_the_length_limit_goes_through_an_options_file() {
     printf '%s\r\n' '-DTEXT=\"a\"' '-Xcompiler /GL,/MD' >>long.rsp
     ok nvcc-safe -c k.cu @long.rsp
     [[ $(last_arguments) == -optf\|*'|-DTEXT="a"|-optf|'* ]] || fail "$(last_arguments)"
-    expect_equal "$(grep -c '^"-IC:/some folder/number [0-9]*"' options.1)" 2000
+    expect_equal "$(grep -c '^"-IC:\\some folder\\number [0-9]*"' options.1)" 2000
     grep -q '^/MD$' options.1
     expect_equal "$(ls "$WORK/tmp")" ""
 }
@@ -104,7 +104,7 @@ test_header_repairs_follow_nvccs_and_msvcs_errors() {
     orders 1 fail $'k.cu(1): fatal error C1083: Datei (Include) kann nicht ge\x94ffnet werden: "helper_cuda.h": No such file or directory'
     orders 2 fail 'C:\src\k.cu(3): error: identifier "cudaThreadSynchronize" is undefined'
     ok nvcc-safe -c k.cu
-    expect_no_err 'error'
+    expect_no_out 'error'
     expect_rule sdk-headers
     expect_rule thread-api
     local header
@@ -177,7 +177,7 @@ test_threads_never_take_more_than_a_job_server_gave() {
     expect_equal "$(last_rules)" ""
 }
 
-test_old_code_is_warned_that_it_loses_lock_step() {
+test_old_code_is_warned_where_stages_cannot_be_supervised() {
     ok nvcc-safe -c k.cu -arch=sm_35
     expect_err 'warning: .*no-lock-step'
 }
@@ -194,4 +194,19 @@ test_parallel_calls_are_all_logged() {
         wait "$job"
     done
     expect_equal "$(nvcc-safe log --json | grep -c '\.cu"')" 12
+}
+
+test_an_msvc_that_is_too_new_gets_a_pair_that_works() {
+    orders all fail 'host_config.h(153): fatal error C1189: #error:  -- unsupported Microsoft Visual Studio version!'
+    local pair
+    for pair in 11.2=14.29 12.1=14.39 13.0=14.44; do
+        STAND_IN_RELEASE=${pair%=*} NVCC_SAFE_DIR=cache-$pair run nvcc-safe -c k.cu
+        expect_status 2
+        expect_out C1189
+        expect_err "^nvcc-safe: fix: use MSVC ${pair#*=} "
+    done
+    orders all fail 'yvals_core.h(902): error: static assertion failed with "error STL1002: Unexpected compiler version, expected CUDA 12.4 or newer."'
+    refused nvcc-safe -c k.cu
+    expect_err '14.39 with CUDA 11.6 to 12.3'
+    expect_equal "$(compiles)" 4
 }

@@ -34,8 +34,7 @@ static const char *dry_run(const struct words *words)
     words_extend(&process.argv, words);
     struct output output = {0};
     const struct process_end end = helper_run(&process, &output);
-    const char *said =
-        str_format("%s%s", output_head(&output, STREAM_OUT), output_head(&output, STREAM_ERR));
+    const char *said = helper_said(&output);
     if (process_succeeded(&end))
         return between(said, "-D__NVCC__ ", "-D__CUDACC_VER_MAJOR__");
     assert_contains(said, "nvcc fatal");

@@ -7,12 +7,13 @@ test_an_old_unit_gets_the_machine_code_that_it_gets_on_linux() {
     cp "$ROOT/tests/windows/old.cu" .
     # From a target after Pascal, lock-step takes the edits of PTX that CUDA 13 needs.
     export NVCC_SAFE_LEGACY=on
-    ok nvcc-safe -arch=sm_90 -c old.cu -o old.obj
+    # By its whole path, as build systems name it.
+    ok nvcc-safe -arch=sm_90 -c "$(native "$PWD/old.cu")" -o old.obj
     local rule
     for rule in texture-references pointer-attributes warp-reduction lock-step guard; do
         expect_rule "$rule"
     done
-    expect_err '^nvcc-safe: old.cu:11: .*\[warp-reduction\]'
+    expect_err '^nvcc-safe: Z:.*\\old.cu:11: .*\[warp-reduction\]'
     expect_no_err 'nvcc-safe: (warning|error)'
     grep -aq 'old.cu:[0-9]*: cudaGetDeviceProperties' old.obj
     expect_equal "$(ls "$WORK/tmp")" ""

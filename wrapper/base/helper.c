@@ -12,6 +12,11 @@ void helpers_limit(int seconds)
     limit_ms = seconds * 1000;
 }
 
+const char *helper_said(const struct output *output)
+{
+    return str_format("%s%s", output_head(output, STREAM_ERR), output_head(output, STREAM_OUT));
+}
+
 bool helper_met_trouble(const struct process_end *end, const struct output *output)
 {
     static const char *const complaints[] = {

@@ -10,6 +10,9 @@ void helpers_limit(int seconds);
 /* Runs it with its streams captured. If helper_met_trouble(), it is run once more. */
 struct process_end helper_run(const struct process *process, struct output *output);
 
+/* The start of both streams. NVIDIA's tools print their errors on stdout on Windows. */
+const char *helper_said(const struct output *output);
+
 /*
  * Whether the run failed because of the machine and not its input: the tool or its child was
  * killed, crashed, hung, or ran out of memory or disk space. The result of such a run means

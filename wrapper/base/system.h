@@ -81,5 +81,10 @@ typedef void (*library_function)(void);
 /* Both return NULL on failure. A library stays loaded. */
 struct library *library_open(const char *name);
 library_function library_find(struct library *library, const char *name);
+/* Declares a pointer to the function, with the type from its header. It is NULL if the library is.
+ */
+#define LIBRARY_IMPORT(pointer, library, name)                                                     \
+    __typeof__(name) *const pointer =                                                              \
+        (library) ? (__typeof__(name) *)library_find(library, #name) : NULL
 
 #endif

@@ -5,36 +5,34 @@
 #include "wrapper/base/system.h"
 #include "wrapper/binary/parts.h"
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <errno.h>
 #include <string.h>
 
 #define LIBRARY "libarchive.so.13"
 
 enum { CHUNK_SIZE = 1 << 16, HEAD_SIZE = 512 };
-enum { ARCHIVE_EOF = 1, ARCHIVE_OK = 0, ARCHIVE_WARN = -20, ARCHIVE_FATAL = -30 };
 
-struct archive;
-struct archive_entry;
-
-/* As archive.h and archive_entry.h declare them, so that building needs neither. */
+/* The library is opened only when it is needed, and may be missing. */
+#define FUNCTION(name) __typeof__(archive_##name) *name
 struct libarchive {
-    struct archive *(*read_new)(void);
-    int (*read_set_read_callback)(struct archive *,
-                                  ptrdiff_t (*)(struct archive *, void *, const void **));
-    int (*read_set_seek_callback)(struct archive *,
-                                  int64_t (*)(struct archive *, void *, int64_t, int));
-    int (*read_set_callback_data)(struct archive *, void *);
-    int (*read_set_options)(struct archive *, const char *);
-    int64_t (*filter_bytes)(struct archive *, int);
-    int (*read_open1)(struct archive *);
-    int (*read_next_header)(struct archive *, struct archive_entry **);
-    ptrdiff_t (*read_data)(struct archive *, void *, size_t);
-    int (*read_free)(struct archive *);
-    int (*format)(struct archive *);
-    const char *(*error_string)(struct archive *);
-    const char *(*entry_pathname)(struct archive_entry *);
-    unsigned (*entry_filetype)(struct archive_entry *);
+    FUNCTION(read_new);
+    FUNCTION(read_set_read_callback);
+    FUNCTION(read_set_seek_callback);
+    FUNCTION(read_set_callback_data);
+    FUNCTION(read_set_options);
+    FUNCTION(filter_bytes);
+    FUNCTION(read_open1);
+    FUNCTION(read_next_header);
+    FUNCTION(read_data);
+    FUNCTION(read_free);
+    FUNCTION(format);
+    FUNCTION(error_string);
+    FUNCTION(entry_pathname);
+    FUNCTION(entry_filetype);
 };
+#undef FUNCTION
 
 struct kind {
     size_t at;
@@ -146,7 +144,7 @@ struct reader {
     char unpacked[CHUNK_SIZE];
 };
 
-static ptrdiff_t read_chunk(struct archive *archive, void *context, const void **chunk)
+static la_ssize_t read_chunk(struct archive *archive, void *context, const void **chunk)
 {
     (void)archive;
     struct reader *reader = context;
@@ -157,10 +155,10 @@ static ptrdiff_t read_chunk(struct archive *archive, void *context, const void *
         return ARCHIVE_FATAL;
     reader->position += size;
     *chunk = reader->chunk;
-    return (ptrdiff_t)size;
+    return (la_ssize_t)size;
 }
 
-static int64_t seek(struct archive *archive, void *context, int64_t offset, int whence)
+static la_int64_t seek(struct archive *archive, void *context, la_int64_t offset, int whence)
 {
     (void)archive;
     struct reader *reader = context;
@@ -194,7 +192,7 @@ static bool open_archive(struct reader *reader, struct library *library, const s
 {
     const struct words readers = words_split(kind->readers, " ");
     WORDS_EACH (name, &readers) {
-        int (*support)(struct archive *) = NULL;
+        __typeof__(archive_read_support_format_tar) *support = NULL;
         if (reader->as_one_file && str_equal(*name, "format_tar"))
             continue;
         if (!load_function(library, str_format("archive_read_support_%s", *name),
@@ -258,8 +256,7 @@ static const char *unpack(struct reader *reader, struct package_member *member)
 static const char *name_of(const struct reader *reader, struct archive_entry *entry,
                            const char *package)
 {
-    enum { FORMAT_RAW = 0x90000 };
-    if (reader->with.format(reader->archive) == FORMAT_RAW)
+    if (reader->with.format(reader->archive) == ARCHIVE_FORMAT_RAW)
         return path_stem(package);
     const char *name = reader->with.entry_pathname(entry);
     return name ? str_copy(name) : "a file whose name cannot be read";
@@ -268,7 +265,6 @@ static const char *name_of(const struct reader *reader, struct archive_entry *en
 static const char *visit_members(struct reader *reader, const char *name, package_visit visit,
                                  void *context)
 {
-    enum { TYPE_REGULAR = 0100000 };
     struct archive_entry *entry = NULL;
     for (int status;
          (status = reader->with.read_next_header(reader->archive, &entry)) != ARCHIVE_EOF;) {
@@ -277,7 +273,7 @@ static const char *visit_members(struct reader *reader, const char *name, packag
         reader->members++;
         /* Links have no content. Debian's `ar` gives its members no type. */
         const unsigned type = reader->with.entry_filetype(entry);
-        if (type && type != TYPE_REGULAR)
+        if (type && type != AE_IFREG)
             continue;
         const struct mem_mark mark = mem_mark();
         struct package_member member = {.name = name_of(reader, entry, name)};

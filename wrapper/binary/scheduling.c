@@ -5,27 +5,23 @@
 #include "wrapper/binary/cubin_warps.h"
 #include "wrapper/binary/elf.h"
 
+#include <lz4.h>
 #include <string.h>
+#include <zstd.h>
 
 enum { IMAGE_LIMIT = 1 << 30, NAME_LIMIT = 1 << 16 };
 
 static size_t unpack_zstd(const char *from, size_t size, char *to, size_t room)
 {
     struct library *library = library_open("libzstd.so.1");
-    size_t (*const unpack)(void *, size_t, const void *, size_t) =
-        library ? (size_t(*)(void *, size_t, const void *, size_t))library_find(library,
-                                                                                "ZSTD_decompress")
-                : NULL;
+    LIBRARY_IMPORT(unpack, library, ZSTD_decompress);
     return unpack ? unpack(to, room, from, size) : 0;
 }
 
 static size_t unpack_lz4(const char *from, size_t size, char *to, size_t room)
 {
     struct library *library = library_open("liblz4.so.1");
-    int (*const unpack)(const char *, char *, int, int) =
-        library
-            ? (int (*)(const char *, char *, int, int))library_find(library, "LZ4_decompress_safe")
-            : NULL;
+    LIBRARY_IMPORT(unpack, library, LZ4_decompress_safe);
     return unpack ? (size_t)unpack(from, to, (int)size, (int)room) : 0;
 }
 

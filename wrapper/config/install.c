@@ -21,7 +21,10 @@ const char *install_data(const char *name)
 
 const char *install_helper(const char *name)
 {
-    return under_prefix("lib/nvcc-safe", name);
+    const char *usual = under_prefix("lib/nvcc-safe", name);
+    /* A wheel has them here, as `pip install --target` leaves out a folder named lib. */
+    const char *in_wheel = under_prefix("libexec/nvcc-safe", name);
+    return !file_exists(usual) && file_exists(in_wheel) ? in_wheel : usual;
 }
 
 const char *install_preload(const char *name)

@@ -12,7 +12,7 @@ const char *install_commit(void);
 
 /* share/nvcc-safe/NAME */
 const char *install_data(const char *name);
-/* lib/nvcc-safe/NAME */
+/* lib/nvcc-safe/NAME, or else libexec/nvcc-safe/NAME */
 const char *install_helper(const char *name);
 /* A library there, by a name that LD_PRELOAD can hold. NULL if it is missing. */
 const char *install_preload(const char *name);

@@ -122,20 +122,34 @@ struct place subject_unit(const struct edit_subject *subject)
     return (struct place){slice_of(subject->name), 0};
 }
 
+/* On Windows neither the case of a letter nor the kind of slash matters. */
+static const char *comparable(const char *path, const char *like)
+{
+    return *like && like[1] == ':' ? str_replace(str_lower(path), "\\", "/") : path;
+}
+
+/* A place has its file as a line marker writes it. */
+static struct slice as_in_marker(const char *file)
+{
+    return slice_of(str_replace(str_replace(file, "\\", "\\\\"), "\"", "\\\""));
+}
+
 /* PTX has a file's whole path, and the preprocessor the one that it found it by. */
 static struct slice own_name_of(const struct words *files, struct slice path)
 {
-    const char *whole = place_file((struct place){path, 0});
-    const char *alike = "";
+    const char *given = place_file((struct place){path, 0});
+    const char *alike = NULL;
     WORDS_EACH (file, files) {
-        if (!str_equal(path_name(*file), path_name(whole)))
+        const char *whole = comparable(given, *file);
+        const char *name = comparable(*file, *file);
+        if (!str_equal(path_name(name), path_name(whole)))
             continue;
-        if (str_ends(whole, *file))
-            return slice_of(*file);
-        if (!path_is_absolute(*file) || strstr(*file, "/."))
+        if (str_ends(whole, name))
+            return as_in_marker(*file);
+        if (!path_is_absolute(name) || strstr(name, "/."))
             alike = *file;
     }
-    return slice_of(alike);
+    return alike ? as_in_marker(alike) : (struct slice){0};
 }
 
 static struct located *located_of(struct edit_subject *subject)

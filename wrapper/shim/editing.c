@@ -101,9 +101,9 @@ static const char *ptxas_objection(void *context, const struct text *ptx)
     (void)file_remove(path);
     if (process_succeeded(&end) || helper_met_trouble(&end, &output))
         return NULL;
-    const char *error = strstr(output_head(&output, STREAM_ERR), "error   : ");
+    const char *error = strstr(helper_said(&output), "error   : ");
     error = error ? error + strlen("error   : ") : "ptxas refused it";
-    return str_slice(error, strcspn(error, "\n"));
+    return str_slice(error, strcspn(error, "\r\n"));
 }
 
 static struct text front_end_errors(void *context, const struct text *source)

@@ -1,35 +1,22 @@
 #include "wrapper/survey/gpu_driver.h"
 
 #include "wrapper/base/system.h"
-
-/* Every NVML function returns 0 on success. */
-struct nvml_device;
-typedef int (*nvml_plain)(void);
-typedef int (*nvml_get_count)(unsigned *count);
-typedef int (*nvml_get_device)(unsigned index, struct nvml_device **device);
-typedef int (*nvml_get_capability)(struct nvml_device *device, int *major, int *minor);
-typedef int (*nvml_get_name)(struct nvml_device *device, char *name, unsigned size);
-typedef int (*nvml_get_driver)(char *version, unsigned size);
-typedef int (*nvml_get_cuda)(int *version);
+#include "wrapper/survey/driver_calls.h"
 
 enum { NAME_SIZE = 96 };
-/* These errors say that there is no GPU. Any other may pass. */
-enum { NVML_NO_DRIVER = 9, CUDA_STUB_LIBRARY = 34, CUDA_NO_DEVICE = 100 };
 
 static void list_gpus(struct library *nvml, struct gpu_survey *survey)
 {
-    const nvml_get_count get_count = (nvml_get_count)library_find(nvml, "nvmlDeviceGetCount_v2");
-    const nvml_get_device get_device =
-        (nvml_get_device)library_find(nvml, "nvmlDeviceGetHandleByIndex_v2");
-    const nvml_get_capability get_capability =
-        (nvml_get_capability)library_find(nvml, "nvmlDeviceGetCudaComputeCapability");
-    const nvml_get_name get_name = (nvml_get_name)library_find(nvml, "nvmlDeviceGetName");
+    LIBRARY_IMPORT(get_count, nvml, nvmlDeviceGetCount_v2);
+    LIBRARY_IMPORT(get_device, nvml, nvmlDeviceGetHandleByIndex_v2);
+    LIBRARY_IMPORT(get_capability, nvml, nvmlDeviceGetCudaComputeCapability);
+    LIBRARY_IMPORT(get_name, nvml, nvmlDeviceGetName);
     unsigned count = 0;
     if (!get_count || !get_device || !get_capability)
         return;
     const bool counted = get_count(&count) == 0;
     for (unsigned index = 0; index < count; index++) {
-        struct nvml_device *device = NULL;
+        struct nvmlDevice_st *device = NULL;
         int major = 0;
         int minor = 0;
         char name[NAME_SIZE + 1] = "";
@@ -45,39 +32,29 @@ static struct gpu_survey ask_nvml(void)
 {
     struct gpu_survey survey = {0};
     struct library *nvml = library_open(platform.nvml_library);
-    const nvml_plain start = nvml ? (nvml_plain)library_find(nvml, "nvmlInit_v2") : NULL;
-    const int status = start ? start() : NVML_NO_DRIVER;
+    LIBRARY_IMPORT(start, nvml, nvmlInit_v2);
+    const unsigned status = start ? start() : NVML_NO_DRIVER;
     if (status != 0)
         return (struct gpu_survey){.in_doubt = status != NVML_NO_DRIVER};
     list_gpus(nvml, &survey);
 
-    const nvml_get_driver get_driver =
-        (nvml_get_driver)library_find(nvml, "nvmlSystemGetDriverVersion");
+    LIBRARY_IMPORT(get_driver, nvml, nvmlSystemGetDriverVersion);
     char driver[NAME_SIZE + 1] = "";
     if (get_driver && get_driver(driver, NAME_SIZE) == 0)
         survey.driver = str_copy(driver);
-    const nvml_get_cuda get_cuda =
-        (nvml_get_cuda)library_find(nvml, "nvmlSystemGetCudaDriverVersion");
+    LIBRARY_IMPORT(get_cuda, nvml, nvmlSystemGetCudaDriverVersion);
     int cuda = 0;
     if (get_cuda && get_cuda(&cuda) == 0)
         survey.driver_cuda = (struct version){cuda / 1000, cuda % 1000 / 10};
     return survey;
 }
 
-/* So does every function of the driver's API. A device is an int. */
-typedef int (*cuda_start)(unsigned flags);
-typedef int (*cuda_get_number)(int *number);
-typedef int (*cuda_get_device)(int *device, int ordinal);
-typedef int (*cuda_get_attribute)(int *value, int attribute, int device);
-typedef int (*cuda_get_name)(char *name, int size, int device);
-
 static void list_cuda_devices(struct library *cuda, struct gpu_survey *survey)
 {
-    enum { CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76 };
-    const cuda_get_number get_count = (cuda_get_number)library_find(cuda, "cuDeviceGetCount");
-    const cuda_get_device get_device = (cuda_get_device)library_find(cuda, "cuDeviceGet");
-    const cuda_get_attribute get = (cuda_get_attribute)library_find(cuda, "cuDeviceGetAttribute");
-    const cuda_get_name get_name = (cuda_get_name)library_find(cuda, "cuDeviceGetName");
+    LIBRARY_IMPORT(get_count, cuda, cuDeviceGetCount);
+    LIBRARY_IMPORT(get_device, cuda, cuDeviceGet);
+    LIBRARY_IMPORT(get, cuda, cuDeviceGetAttribute);
+    LIBRARY_IMPORT(get_name, cuda, cuDeviceGetName);
     int count = 0;
     if (!get_count || !get_device || !get)
         return;
@@ -102,13 +79,13 @@ static void ask_cuda(struct gpu_survey *survey)
     /* NVML lists every GPU, and the answer is remembered for other environments. */
     system_set_env("CUDA_VISIBLE_DEVICES", NULL);
     struct library *cuda = library_open(platform.windows ? "nvcuda.dll" : "libcuda.so.1");
-    const cuda_start start = cuda ? (cuda_start)library_find(cuda, "cuInit") : NULL;
-    const int status = start ? start(0) : CUDA_NO_DEVICE;
+    LIBRARY_IMPORT(start, cuda, cuInit);
+    const unsigned status = start ? start(0) : CUDA_NO_DEVICE;
     survey->in_doubt |= status != CUDA_NO_DEVICE && status != CUDA_STUB_LIBRARY;
     if (status != 0)
         return;
     list_cuda_devices(cuda, survey);
-    const cuda_get_number get_version = (cuda_get_number)library_find(cuda, "cuDriverGetVersion");
+    LIBRARY_IMPORT(get_version, cuda, cuDriverGetVersion);
     int version = 0;
     if (!survey->driver && get_version && get_version(&version) == 0) {
         survey->driver = "libcuda";

@@ -24,7 +24,7 @@ enum outcome_of_probe { PROBE_UNANSWERED, PROBE_REFUSED, PROBE_YIELDS, PROBE_IN_
 /* A failure counts only where ptxas itself says what is wrong, and that is not a file. */
 static bool is_refusal(const struct process_end *end, const struct output *output)
 {
-    const char *said = output_head(output, STREAM_ERR);
+    const char *said = helper_said(output);
     return !helper_met_trouble(end, output) && strstr(said, "ptxas ") &&
            !strstr(said, "could not be opened");
 }

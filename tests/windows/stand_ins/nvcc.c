@@ -1,6 +1,8 @@
 /*
- * Stands in for nvcc.exe. It shares no code with nvcc-safe, and leaves the splitting of its command
- * line to the C runtime, so it is a fair witness.
+ * Stands in for nvcc.exe where the real one cannot be made to crash, hang, speak another language
+ * or be another release. It prints on stdout, as the real one does. It also records its arguments
+ * in Unicode, which the real one would narrow. It shares no code with nvcc-safe, and leaves the
+ * splitting of its command line to the C runtime, so it is a fair witness.
  *
  * Compile number N writes these files in the working directory:
  *   args.N     its arguments, each with a NUL after it
@@ -73,8 +75,9 @@ static bool answer_question(wchar_t **argv)
     } else if (index_of(argv, L"--list-gpu-code")) {
         (void)printf("sm_75\r\nsm_80\r\nsm_86\r\nsm_89\r\nsm_90\r\nsm_120\r\n");
     } else if (index_of(argv, L"--dryrun")) {
-        (void)fprintf(stderr, "#$ INCLUDES=\"-IC:\\toolkit\\bin/../include\"\r\n"
-                              "#$ cl.exe -D__CUDA_ARCH__=750 -E probe.cu\r\n");
+        (void)printf("#$ INCLUDES=\"-IC:\\toolkit\\bin/../include\"\r\n"
+                     "#$ LIBRARIES=  \"/LIBPATH:C:\\toolkit\\bin/../lib/x64\"\r\n"
+                     "#$ cl.exe -D__CUDA_ARCH__=750 -E probe.cu\r\n");
     } else if (index_of(argv, L"-E")) {
         (void)printf("preprocessed text\r\n");
     } else {
@@ -148,7 +151,7 @@ int wmain(int argc, wchar_t **argv)
     char verb[32] = "succeed";
     if (orders && fgets(verb, sizeof verb, orders))
         verb[strcspn(verb, "\n")] = '\0';
-    copy(orders, stderr);
+    copy(orders, stdout);
     if (strcmp(verb, "fail") == 0)
         return 2;
     if (strcmp(verb, "copy") == 0)

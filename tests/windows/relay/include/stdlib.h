@@ -10,7 +10,7 @@ __declspec(noreturn) void abort(void);
 int atexit(void (*)(void)), atoi(const char *), rand(void);
 double atof(const char *), strtod(const char *, char **);
 long strtol(const char *, char **, int);
-void *calloc(size_t, size_t), *realloc(void *, size_t);
+void free(void *), *malloc(size_t), *calloc(size_t, size_t), *realloc(void *, size_t);
 char *getenv(const char *);
 unsigned short _byteswap_ushort(unsigned short);
 unsigned long _byteswap_ulong(unsigned long);

@@ -8,6 +8,7 @@ int memcmp(const void *, const void *, size_t), strcmp(const char *, const char 
 int strncmp(const char *, const char *, size_t), _stricmp(const char *, const char *);
 int _strnicmp(const char *, const char *, size_t);
 char *strchr(const char *, int), *strrchr(const char *, int), *strstr(const char *, const char *);
-char *strcpy(char *, const char *), *strncpy(char *, const char *, size_t);
+char *strcat(char *, const char *), *strcpy(char *, const char *),
+    *strncpy(char *, const char *, size_t);
 void *memmove(void *, const void *, size_t);
 _CRT_END_C_HEADER
