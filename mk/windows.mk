@@ -125,7 +125,7 @@ $(WIN)/real/.complete: tests/windows/make-toolkit $(WIN)/tests/relay.exe | $(WIN
 	@tests/windows/make-toolkit $(WIN)/tests/relay.exe $(@D)
 
 # After windows-tools, as only one apt-get can run at a time.
-$(WIN)/wine/system.reg: | windows-tools
+$(WIN)/wine/system.reg: tests/windows/wine | windows-tools
 	@for tool in wine unzip clang jq; do command -v $$tool >/dev/null || { scripts/packages wine; break; }; done
 	@command -v wine >/dev/null || { echo "There is no wine: install Wine 8 or newer." >&2; exit 1; }
 	@mkdir -p $(@D)

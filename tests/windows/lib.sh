@@ -15,7 +15,7 @@ start_wine() {
     mkdir "$WORK/tmp"
     # Wine makes WINEPATH the start of PATH, and WINETMP TMP.
     WINETMP=$(native "$WORK/tmp") NVCC_SAFE_DIR=$(native "$WORK/cache")
-    export WINETMP WINETEMP=$WINETMP NVCC_SAFE_DIR LC_ALL=C.UTF-8 NVCC_SAFE_TARGETS=none NVCC_SAFE_BUILD=none
+    export WINETMP NVCC_SAFE_DIR LC_ALL=C.UTF-8 NVCC_SAFE_TARGETS=none NVCC_SAFE_BUILD=none
     write_kernel k.cu
 }
 

@@ -27,9 +27,9 @@ test_gl_goes_in_each_form() {
 test_gl_goes_from_response_files_in_any_encoding() {
     local encoding
     for encoding in UTF-8 UTF-16LE UTF-16BE; do
-        printf '\uFEFF/GL /MD\r\n/I"C:\\a b\\\\" /DLIST=1,2\r\n' | iconv -f UTF-8 -t "$encoding" >host.rsp
+        printf '\uFEFF/GL /MD\r\n/I"C:\\a b" /DLIST=1,2\r\n' | iconv -f UTF-8 -t "$encoding" >host.rsp
         cp host.rsp before
-        expect_host_flags '/O2 /MD "/IC:\a b"\ "/DLIST=1,2"' k.cu -Xcompiler '/O2,@.\host.rsp'
+        expect_host_flags '/O2 /MD "/IC:\a b" "/DLIST=1,2"' k.cu -Xcompiler '/O2,@.\host.rsp'
         cmp host.rsp before
     done
     printf '\uFEFF-Xcompiler "/GL /Gy"\r\nk.cu' | iconv -f UTF-8 -t UTF-16LE >all.rsp

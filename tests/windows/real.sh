@@ -28,7 +28,7 @@ cl_calls() {
 # planned_cl_call COMMAND...: the first call of cl.exe in that command's dry run, without temporary names.
 planned_cl_call() {
     ok "$@" --dryrun
-    cat "$WORK/out" "$WORK/err" | tr -d '\r' | grep -a -m 1 '^#\$ .*cl\.exe' | sed 's/tmpxft_[0-9a-f_-]*//g; s/  */ /g'
+    grep -a -m 1 '^#\$ .*cl\.exe' "$WORK/out" | sed 's/\r//; s/tmpxft_[0-9a-f_-]*//g; s/  */ /g'
 }
 
 # on_linux ARGUMENT...: nvcc-safe for Linux, with the same release of the toolkit.

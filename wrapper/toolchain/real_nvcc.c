@@ -225,18 +225,20 @@ static const char *ask_dry_run(const struct compiler *compiler)
 }
 
 /*
- * On Windows the hook shows itself only when nvcc starts a program, and in a probe it runs none.
+ * On Windows the hook shows itself only when nvcc starts a program, which the shim then records.
  * The first question needs no MSVC, and the second is for toolkits that do not know `native`.
  */
 static bool takes_hook_for_shell(const struct compiler *compiler, const char *journal)
 {
     const struct words hook = hook_environment(journal);
-    const struct words targets = WORDS("-arch=native", "-m64");
-    WORDS_EACH (target, &targets) {
-        if (hook.count && !file_info(journal).size)
-            (void)ask(compiler, WORDS("--dryrun", *target, "-c", "probe.cu"), &hook);
+    const struct words options = hook.count ? WORDS("-arch=native", "-m64") : (struct words){0};
+    WORDS_EACH (option, &options) {
+        struct text events = {0};
+        (void)ask(compiler, WORDS("--dryrun", *option, "-c", "probe.cu"), &hook);
+        if (file_read(journal, 1 << 20, &events) && strstr(text_string(&events), "\nspan\t"))
+            return true;
     }
-    return hook.count && file_info(journal).size;
+    return false;
 }
 
 /* The first question also shows whether the hook loads into this nvcc. */

@@ -50,7 +50,9 @@ def beside_log(name):
 
 
 def run(command):
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+    # The words of these two are in the command already, and clang would read them again.
+    environment = {name: value for name, value in os.environ.items() if name not in ("CL", "_CL_")}
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, env=environment)
     return done.returncode, done.stdout, done.stderr
 
 

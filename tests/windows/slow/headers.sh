@@ -14,7 +14,7 @@ each_compiles() {
     for header; do
         [[ $header != */nvToolsExt* ]] || continue
         run nvcc -arch=sm_90 -Xcompiler -imsvclibrary -include "$(native "$header")" -c k.cu
-        ((status == 0)) || failed+=("${header#"$ROOT"/}: $(cat "$WORK/out" "$WORK/err" | grep -a -m 1 error)")
+        ((status == 0)) || failed+=("${header#"$ROOT"/}: $(grep -ah -m 1 error "$WORK/out" "$WORK/err" || true)")
     done
     ((${#failed[@]} == 0)) || fail "$(printf '\n%s' "${failed[@]}")"
 }

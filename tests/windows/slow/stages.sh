@@ -133,11 +133,22 @@ test_an_install_outside_the_code_page_repairs_too() {
     printf 1 >"$WORK/cicc.crashes"
     mv '工具 100%' 工具
     EXE=$PWD/工具/nvcc-safe/nvcc-safe.exe
-    mkdir "$WORK/Jörg"
-    WINETMP=$(native "$WORK/Jörg") RELAY_STUDIOS=$(native "$STUDIO") ok outside_a_prompt -arch=sm_35 -c sum.cu
+    RELAY_STUDIOS=$(native "$STUDIO") ok outside_a_prompt -arch=sm_35 -c sum.cu
     expect_rule warp-reduction
     expect_rule guard
     expect_err 'cicc for compute_50.*flaky'
+
+    mkdir "$WORK/Jörg"
+    WINETMP=$(native "$WORK/Jörg") ok nvcc-safe -arch=sm_35 -c sum.cu
+    expect_rule warp-reduction
+}
+
+test_a_shim_that_cannot_start_does_not_fail_the_build() {
+    unzip -q "$BUILD/windows/nvcc-safe.zip"
+    echo blocked >nvcc-safe/lib/nvcc-safe/stage-shim.exe
+    EXE=$PWD/nvcc-safe/nvcc-safe.exe
+    NVCC_SAFE_LEGACY=on ok nvcc-safe -arch=sm_90 -c k.cu
+    expect_err 'cannot be supervised.*no-lock-step'
 }
 
 test_a_port_is_complete_and_builds_with_nvcc_alone() {

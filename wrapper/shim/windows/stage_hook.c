@@ -196,12 +196,7 @@ int main(void)
     }
     const wchar_t *arguments = own_arguments();
     const DWORD driver = wcsncmp(arguments, L" /c ", 4) == 0 ? driver_pid() : 0;
-    if (!driver || !announce_driver(driver))
-        return run_shell(shell.text, arguments);
-    /* A probe gives the shim no options, and asks only whether nvcc comes here. */
-    if (!GetEnvironmentVariableW(L"" MAIN_VARIABLE, NULL, 0))
-        return 1;
-    if (!put_shim_in_front(arguments + 4, &shimmed))
+    if (!driver || !announce_driver(driver) || !put_shim_in_front(arguments + 4, &shimmed))
         return run_shell(shell.text, arguments);
     /* The stage and the user's program get the shell that they would have had. */
     (void)SetEnvironmentVariableW(L"COMSPEC", shell.text);
