@@ -50,9 +50,9 @@ test_a_crash_is_retried_at_its_stage() {
 
 test_a_real_error_stands_with_its_status() {
     echo '__global__ void k() { missing(); }' >bad.cu
-    run nvcc -arch=sm_90 -c bad.cu
-    local bare=$status
-    cat "$WORK/out" "$WORK/err" >bare.said
+    local bare=0
+    nvcc -arch=sm_90 -c bad.cu >bare.out 2>bare.err || bare=$?
+    cat bare.out bare.err >bare.said
     refused nvcc-safe -arch=sm_90 -c bad.cu
     expect_status "$bare"
     cat "$WORK/out" "$WORK/err" | diff - bare.said

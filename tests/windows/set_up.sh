@@ -13,7 +13,8 @@ studio_with() {
     done
     printf '%s\r\n' "$toolset" >"$1/VC/Auxiliary/Build/Microsoft.VCToolsVersion.default.txt"
     sed -i "s/14.39.33519/$toolset/" "$1"/VC/Auxiliary/Build/*.bat
-    export RELAY_STUDIOS+=$(native "$PWD/$1")$'\n'
+    RELAY_STUDIOS+=$(native "$PWD/$1")$'\n'
+    export RELAY_STUDIOS
 }
 
 test_msvc_is_found_when_it_is_not_on_path() {

@@ -47,8 +47,8 @@ struct words stage_words(const struct words *argv)
 {
     if (!platform.windows)
         return *argv;
-    struct words all = {0};
-    for (size_t i = 0; i < argv->count; i++) {
+    struct words all = WORDS(argv->at[0]);
+    for (size_t i = 1; i < argv->count; i++) {
         const bool names_file = str_equal(argv->at[i], "-optf") && i + 1 < argv->count;
         const char *path = names_file ? argv->at[i + 1] : str_after(argv->at[i], "@");
         struct text content = {0};
@@ -63,10 +63,9 @@ struct words stage_words(const struct words *argv)
     return all;
 }
 
-static enum stage_kind kind_of(const struct words *argv)
+static enum stage_kind kind_of(const char *program, const struct words *argv)
 {
     enum stage_kind kind = STAGE_LINK;
-    const char *program = path_program(argv->at[0]);
     if (stage_from_name(program, &kind) && kind >= STAGE_CUDAFE && kind <= STAGE_NVLINK)
         return kind;
     if (str_equal(program, "lib") || (argv->count > 1 && str_equal(argv->at[1], "cr")))
@@ -80,7 +79,7 @@ struct stage stage_identify(const struct words *command)
 {
     const struct words words = stage_words(command);
     const struct words *argv = &words;
-    struct stage stage = {.kind = kind_of(argv)};
+    struct stage stage = {.kind = kind_of(path_program(command->at[0]), argv)};
     const char *arch = stage_option(argv, stage.kind == STAGE_NVLINK ? "--arch" : "-arch");
     const char *macro = stage_option(argv, "-D__CUDA_ARCH__");
     struct code code;

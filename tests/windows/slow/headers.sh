@@ -13,8 +13,8 @@ each_compiles() {
     done
     for header; do
         [[ $header != */nvToolsExt* ]] || continue
-        run nvcc -arch=sm_90 -Xcompiler -imsvclibrary -include "$(native "$header")" -c k.cu
-        ((status == 0)) || failed+=("${header#"$ROOT"/}: $(grep -ah -m 1 error "$WORK/out" "$WORK/err" || true)")
+        nvcc -arch=sm_90 -Xcompiler -imsvclibrary -include "$(native "$header")" -c k.cu >said 2>&1 ||
+            failed+=("${header#"$ROOT"/}: $(grep -a -m 1 error said || true)")
     done
     ((${#failed[@]} == 0)) || fail "$(printf '\n%s' "${failed[@]}")"
 }
