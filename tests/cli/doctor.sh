@@ -57,6 +57,15 @@ test_the_driver_and_the_gpus_against_the_toolkit() {
     expect_out '^warning gpu: .targets. leaves out sm_990'
 }
 
+test_a_dropped_gpu_is_given_a_toolkit_that_serves_it() {
+    need_cuda 13.0
+    fake_gpu 61 13000
+    examine_quickly
+    expect_out '^problem gpu: .*sm_61.* or older: (set NVCC_SAFE_CUDA=12|.nvcc-safe toolchain install 12.9)'
+    NVCC_SAFE_CUDA=12.1 examine_quickly
+    expect_out '^problem toolkit: .* asks for CUDA 12.1, which is not installed'
+}
+
 test_a_host_compiler_that_is_too_new() {
     ! toolkit_is_packaged || skip "a packaged toolkit does not take its gcc from PATH"
     mkdir bin

@@ -6,56 +6,43 @@
 #include "wrapper/base/system.h"
 #include "wrapper/diagnosis/inspection.h"
 #include "wrapper/survey/local_gpus.h"
-
-#include <string.h>
-
-static struct words toolkit_candidates(void)
-{
-    const char *programs = system_env("ProgramW6432") ? system_env("ProgramW6432") : "C:";
-    const struct words parents =
-        platform.windows ? WORDS(path_join(programs, "NVIDIA GPU Computing Toolkit/CUDA"))
-                         : WORDS("/usr/local", "/opt");
-    struct words candidates = file_find_programs("nvcc");
-    WORDS_EACH (parent, &parents) {
-        const struct words names = file_list(*parent);
-        WORDS_EACH (name, &names) {
-            const struct words found =
-                str_starts(*name, platform.windows ? "v" : "cuda")
-                    ? file_find_programs(str_format("%s/%s/bin/nvcc", *parent, *name))
-                    : (struct words){0};
-            words_extend(&candidates, &found);
-        }
-    }
-    return candidates;
-}
-
-/* The same for a toolkit's nvcc and for a script that stands for it. */
-static const char *home_of(const struct compiler *compiler, const struct toolkit *toolkit)
-{
-    const char *home = file_resolve(toolkit->root ? toolkit->root : compiler->path);
-    return home ? home : compiler->path;
-}
+#include "wrapper/toolchain/choice.h"
 
 static void list_other_toolkits(struct checkup *checkup)
 {
-    const struct words candidates = toolkit_candidates();
-    struct words seen = WORDS(home_of(&checkup->compiler, &checkup->toolkit));
+    const struct installed_toolkits toolkits = toolkits_find(checkup->context.cache);
     struct words others = {0};
-    WORDS_EACH (candidate, &candidates) {
-        struct compiler other;
-        const char *error = NULL;
-        if (!compiler_find(&other, &(struct compiler_search){.named = *candidate}, &error))
-            continue;
-        const struct toolkit toolkit = compiler_toolkit(&other, checkup->context.cache);
-        if (toolkit_is_known(&toolkit) && words_add_once(&seen, home_of(&other, &toolkit)))
-            words_add(&others,
-                      str_format("CUDA %s (%s)", version_name(toolkit.version), other.path));
-    }
+    LIST_EACH (const struct installed_toolkit, other, &toolkits)
+        if (!str_equal(toolkit_home(&other->toolkit), toolkit_home(&checkup->toolkit)))
+            words_add(&others, str_format("CUDA %s (%s)", version_name(other->toolkit.version),
+                                          other->compiler.path));
     if (others.count)
         checkup_add(checkup, HEALTH_NOTE, "toolkit",
-                    str_format("also installed, for NVCC_SAFE_NVCC to choose: %s",
+                    str_format("also installed, for the setting `cuda` or `nvcc` to choose: %s",
                                words_join(&others, ", ")),
                     NULL);
+}
+
+/* The toolkit to use or to install for these GPUs and the driver, or NULL if none serves them. */
+static const char *other_toolkit(const struct checkup *checkup, struct gpus gpus)
+{
+    const struct toolkit_needs needs = {.table = &checkup->context.table,
+                                        .gpus = gpus,
+                                        .present = gpu_survey_archs(&checkup->survey),
+                                        .driver = checkup->survey.driver_cuda};
+    const struct installed_toolkits toolkits = toolkits_find(checkup->context.cache);
+    const struct installed_toolkit *installed = toolkits_choose(&toolkits, &needs);
+    if (installed)
+        return str_format("set %s", toolkit_assignment(installed, &checkup->context.settings));
+    const struct version version = toolkit_to_install(&needs, 0);
+    return version.major && !platform.windows
+               ? str_format("`nvcc-safe toolchain install %s`", version_name(version))
+               : NULL;
+}
+
+static const char *with_step(const char *advice, const char *step)
+{
+    return step ? str_format("%s: %s", advice, step) : advice;
 }
 
 /* Build systems take headers from these, whichever nvcc they run. */
@@ -87,9 +74,9 @@ static void check_header_variables(struct checkup *checkup)
 
 void check_toolkits(struct checkup *checkup)
 {
-    const struct compiler_search search = {.named = checkup->context.settings.nvcc};
     const char *error = NULL;
-    if (!compiler_find(&checkup->compiler, &search, &error)) {
+    if (!toolchain_find(&checkup->compiler, &checkup->context, (struct compiler_search){0},
+                        &error)) {
         checkup_add(checkup, HEALTH_PROBLEM, "toolkit", error, NULL);
         return;
     }
@@ -135,9 +122,12 @@ static void check_driver(struct checkup *checkup)
     const struct driver_table drivers = installed_drivers();
     const char *supports =
         str_format("%s supports CUDA %s", survey->driver, version_name(survey->driver_cuda));
-    const char *fix =
+    const char *fix = with_step(
         str_format("install %s, or build with CUDA %s or older",
-                   driver_describe_least(&drivers, toolkit), version_name(survey->driver_cuda));
+                   driver_describe_least(&drivers, toolkit), version_name(survey->driver_cuda)),
+        toolkit.major > survey->driver_cuda.major && survey->driver_cuda.major
+            ? other_toolkit(checkup, gpu_survey_archs(survey))
+            : NULL);
     if (!survey->driver_cuda.major || version_compare(toolkit, survey->driver_cuda) <= 0)
         checkup_add(checkup, HEALTH_OK, "driver", supports, NULL);
     else if (toolkit.major > survey->driver_cuda.major)
@@ -160,12 +150,10 @@ static void check_gpu(struct checkup *checkup, int gpu, const char *name)
     const struct toolkit *toolkit = &checkup->toolkit;
     const struct arch_row *row = arch_table_find(&checkup->context.table, gpu);
     const char *cuda = version_name(toolkit->version);
-    bool has_machine_code = !toolkit_is_known(toolkit);
-    LIST_EACH (const int, arch, &toolkit->archs)
-        has_machine_code =
-            has_machine_code ||
-            code_fits(&checkup->context.table, (struct code){CODE_MACHINE, {.number = *arch}}, gpu);
-    if (has_machine_code)
+    struct gpus only = {0};
+    LIST_PUSH(&only, gpu);
+    if (!toolkit_is_known(toolkit) ||
+        toolkit_has_machine_code(toolkit, &checkup->context.table, gpu))
         checkup_add(checkup, HEALTH_OK, "gpu", name, NULL);
     else if (gpu < toolkit->archs.at[0])
         checkup_add(
@@ -173,8 +161,8 @@ static void check_gpu(struct checkup *checkup, int gpu, const char *name)
             str_format("%s was dropped before CUDA %s: every launch will fail with error 209", name,
                        cuda),
             row && row->last.major
-                ? str_format("build with CUDA %s or older, through NVCC_SAFE_NVCC",
-                             version_name(row->last))
+                ? with_step(str_format("build with CUDA %s or older", version_name(row->last)),
+                            other_toolkit(checkup, only))
                 : "build with an older toolkit");
     else
         checkup_add(
