@@ -86,7 +86,7 @@ void plan_install_paths(struct plan *plan, const struct plan_input *input)
                          plan->unit.mode > MODE_PREPROCESS && plan->unit.host != HOST_MSVC &&
                          asks_for_debugging(&plan->command) && adds_our_headers(plan, input);
     const struct rule *rule = applies ? rules_enabled(input->rules, RULE_INSTALL_PATHS) : NULL;
-    if (!rule)
+    if (!rule || names_folder(&plan->command, "=" NEUTRAL_DATA_FOLDER))
         return;
     const char *data_folder = path_parent(path_parent(rule->builtin_pack));
     const char *flag = str_format("-fdebug-prefix-map=%s=" NEUTRAL_DATA_FOLDER, data_folder);
