@@ -57,7 +57,7 @@ test_the_headers_of_another_toolkit() {
     echo '#define CUDART_VERSION 11080' >other/cuda_runtime_api.h
     echo '#error of another toolkit' >other/cuda_runtime.h
     write_kernel k.cu
-    advises foreign-headers -Iother -E k.cu
+    NVCC_SAFE_SKIP=toolkit-paths advises foreign-headers -Iother -E k.cu
     expect_err 'headers of CUDA 11.8 in other,'
     rm other/cuda_runtime_api.h
     refused nvcc-safe -Iother -E k.cu

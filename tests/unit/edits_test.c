@@ -315,10 +315,12 @@ TEST(a_barrier_that_some_lanes_pass_by_is_named_if_they_come_to_another)
 
 TEST(a_wait_that_the_compiler_made_endless_is_named)
 {
-    assert_contains(found_in(ptx_bench(RULE_ENDLESS_WAIT,
-                                       "ld.global.u32 %r, [%a];\n@%p bra E;\nL: bra.uni L;\nE:"),
-                             READS_PTX),
-                    "k.cu:3: ");
+#define IDLE "setp.ne.s32 %p, %r, 0;\n@%p bra E;\nL: bra.uni L;\nE:"
+    assert_contains(
+        found_in(ptx_bench(RULE_ENDLESS_WAIT, "ld.global.u32 %r, [%a];\n" IDLE), READS_PTX),
+        "k.cu:3: ");
+    assert_string_equal(
+        found_in(ptx_bench(RULE_ENDLESS_WAIT, "mov.u32 %r, %ntid.y;\n" IDLE), READS_PTX), "");
     assert_string_equal(found_in(ptx_bench(RULE_ENDLESS_WAIT, WAIT), READS_PTX), "");
 }
 
