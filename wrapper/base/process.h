@@ -27,7 +27,7 @@ struct process {
     int timeout_ms; /* 0 for none */
     /* Asked whenever held output arrives: true releases it. May be NULL. */
     bool (*should_release)(const void *context);
-    /* Called about once a second when it has run for that long, except on Windows. 0 for never. */
+    /* Called about once a second when it has run for that long. 0 for never. */
     int patience_ms;
     void (*when_overdue)(const void *context);
     /*

@@ -15,6 +15,7 @@
 #include "wrapper/intercept/preload/redirect.h"
 #include "wrapper/intercept/run_rules.h"
 #include "wrapper/survey/build.h"
+#include "wrapper/toolchain/msvc.h"
 #include "wrapper/toolchain/shadow.h"
 
 #include <inttypes.h>
@@ -108,6 +109,16 @@ static struct words environment_for(struct context *context, const char *build)
     return environment;
 }
 
+/* On Windows we do not see what CMake prints. */
+static void explain_missing_toolset(const struct toolkit *toolkit, const struct words *command)
+{
+    const char *fix = platform.windows && str_equal(path_program(command->at[0]), "cmake")
+                          ? msvc_missing_integration_fix(toolkit)
+                          : NULL;
+    if (fix)
+        say("if CMake says \"No CUDA toolset found\": %s", fix);
+}
+
 /* The exit status stays the command's, even if the file cannot be written. */
 static void save_summary(const char *path, struct context *context, const char *build, int status)
 {
@@ -129,8 +140,10 @@ static void conclude(struct context *context, const struct run_toolkit *choice,
             failed ? other_toolkits_try(context, choice, command, build) : (struct toolkit_hint){0};
         if (!run_rules_warn(context, command, build))
             summary_print(context, build, failed, hint);
-        if (failed)
+        if (failed) {
             run_rules_explain(context, command, build);
+            explain_missing_toolset(&choice->used.toolkit, command);
+        }
     }
     if (!failed)
         verdict_print(context, choice, &built, build);

@@ -75,8 +75,9 @@ static void choose_launcher(struct plan *plan, const struct plan_input *input)
 static void choose_threads(struct plan *plan, const struct plan_input *input)
 {
     const struct rule *rule = rules_enabled(input->rules, "threads");
-    /* Only our shim can take a slot of make's for each stage, and give it back. */
-    const bool can_share = input->toolkit->supervised && plan->launcher != LAUNCHER_SCCACHE;
+    /* Only our shim can take a slot of make's for each stage, and not on Windows. */
+    const bool can_share = input->toolkit->supervised && plan->launcher != LAUNCHER_SCCACHE &&
+                           plan->unit.host != HOST_MSVC;
     if (!rule || input->spare_threads < 2 || !plan->unit.has_cuda_source ||
         plan->unit.mode < MODE_COMPILE || command_has(&plan->command, "-t") ||
         (input->job_server && !can_share) ||

@@ -122,13 +122,14 @@ bool process_end_parse(const char *printed, struct process_end *end)
     const struct words fields = words_split(printed, "\t");
     int64_t numbers[3];
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        if (i >= fields.count || !str_to_number(fields.at[i], &numbers[i]) || numbers[i] < 0)
+        if (i >= fields.count || !str_to_number(fields.at[i], &numbers[i]))
             return false;
     *end = (struct process_end){.ending = (enum ending)numbers[0],
                                 .status = (int)numbers[1],
                                 .signal = (int)numbers[2],
                                 .description = fields.count > 3 ? fields.at[3] : NULL};
-    return numbers[0] <= ENDED_NOT_STARTED;
+    /* The status of an exception on Windows is negative. */
+    return numbers[0] >= 0 && numbers[0] <= ENDED_NOT_STARTED && numbers[2] >= 0;
 }
 
 struct text output_excerpt(const struct output *output)

@@ -1,4 +1,5 @@
-/* Stages are not supervised here, so no slot of a job server can be taken. */
+/* No slot of a job server is taken here, so nvcc gets only as many threads as there are idle cores.
+ */
 #include "wrapper/base/jobs.h"
 
 #include "wrapper/base/system.h"

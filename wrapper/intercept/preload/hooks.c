@@ -122,13 +122,20 @@ EXPORTED int fexecve(int fd, char *const argv[], char *const envp[])
     return exec_by_descriptor((struct by_descriptor){.fd = fd}, argv, envp);
 }
 
-#if __GLIBC_PREREQ(2, 34)
+/* The C library of the build may be older than that of the run, and lack it. */
+/* NOLINTNEXTLINE(readability-redundant-declaration) */
+EXPORTED int execveat(int fd, const char *path, char *const argv[], char *const envp[], int flags);
+
 EXPORTED int execveat(int fd, const char *path, char *const argv[], char *const envp[], int flags)
 {
+    find_real_functions();
+    if (!real.execveat) {
+        errno = ENOSYS;
+        return -1;
+    }
     return exec_by_descriptor((struct by_descriptor){.fd = fd, .path = path, .flags = flags}, argv,
                               envp);
 }
-#endif
 
 EXPORTED int system(const char *command)
 {
@@ -238,20 +245,24 @@ static const char *as_vouched(const char *path)
     return wrapper ? wrapper : path;
 }
 
-/* glibc has the first from 2.33 on, and the second before. */
-#if __GLIBC_PREREQ(2, 33)
-EXPORTED int stat(const char *restrict file, struct stat *restrict buf)
+/*
+ * Programs call the first from glibc 2.33 on, and the second before. One build of ours serves both,
+ * and dlsym finds only the one that the C library of the run prefers.
+ */
+EXPORTED int hook_stat(const char *file, struct stat *buf) __asm__("stat");
+EXPORTED int hook_xstat(int version, const char *file, struct stat *buf) __asm__("__xstat");
+
+int hook_stat(const char *file, struct stat *buf)
 {
     file = as_vouched(file);
-    return real.stat(file, buf);
+    return real.stat ? real.stat(file, buf) : fstatat(AT_FDCWD, file, buf, 0);
 }
-#else
-EXPORTED int __xstat(int version, const char *file, struct stat *buf)
+
+int hook_xstat(int version, const char *file, struct stat *buf)
 {
     file = as_vouched(file);
-    return real.xstat(version, file, buf);
+    return real.xstat ? real.xstat(version, file, buf) : fstatat(AT_FDCWD, file, buf, 0);
 }
-#endif
 
 /* AddressSanitizer refuses to start after a preloaded library unless that check is turned off. */
 EXPORTED const char *asan_defaults(void) __asm__("__asan_default_options");
