@@ -73,7 +73,7 @@ install: all
 	install -m 755 $(filter-out %.so,$(HELPERS)) "$$ROOT/lib/nvcc-safe"
 	install -m 644 $(filter %.so,$(HELPERS)) "$$ROOT/lib/nvcc-safe"
 	rm -rf "$$ROOT/share/nvcc-safe"
-	cd share && find . -type f ! -path './man/*' ! -path './completions/*' | while read -r file; do \
+	cd share && find . -type f ! -path './man/*' ! -path './completions/*' ! -name '*.pyc' | while read -r file; do \
 		install -D -m 644 "$$file" "$$ROOT/share/nvcc-safe/$$file" || exit; done
 	for pair in $(SHARED_FILES); do \
 		install -D -m 644 "$${pair%:*}" "$$ROOT/share/$${pair#*:}" || exit; done

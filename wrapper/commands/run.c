@@ -19,12 +19,15 @@
 #include "wrapper/toolchain/shadow.h"
 
 #include <inttypes.h>
+
+#define PYTHON_RULE "python-imports"
 #include <string.h>
 
 static const char *with_last(const char *variable, const char *separator, const char *last)
 {
     const char *value = system_env(variable);
-    return str_format("%s=%s%s%s", variable, value ? value : "", value ? separator : "", last);
+    return value && *value ? str_format("%s=%s%s%s", variable, value, separator, last)
+                           : str_format("%s=%s", variable, last);
 }
 
 static bool preload(struct words *environment)
@@ -82,9 +85,23 @@ static void name_us_as_compiler(struct words *environment, const struct settings
             words_join(&variables, ", "));
 }
 
-static struct words environment_for(struct context *context, const char *build)
+static void reach_python(struct words *environment, struct context *context,
+                         const struct words *command)
+{
+    if (!run_rule_holds(context, command, PYTHON_RULE))
+        return;
+    const char *folder =
+        path_join(rules_find(&context->rules, PYTHON_RULE)->builtin_pack, "python");
+    words_add(environment, with_last("PYTHONPATH", platform.list_separator, folder));
+    if (context->settings.quiet)
+        words_add(environment, "NVCC_SAFE_RUN_QUIET=1");
+}
+
+static struct words environment_for(struct context *context, const struct words *command,
+                                    const char *build)
 {
     struct words environment = system_folders_to_hand_down();
+    reach_python(&environment, context, command);
     words_add(&environment, str_format(BUILD_VARIABLE "=%s", build));
     words_add(&environment, str_format(RUN_START_VARIABLE "=%" PRId64, system_time_us()));
     words_add(&environment, plain_call_terms(&context->rules));
@@ -164,7 +181,7 @@ static enum exit_status run(const struct request *request)
         /* So that the rules for `run` see the choice too. */
         WORDS_EACH (entry, &choice.environment)
             system_set_env(str_slice(*entry, strcspn(*entry, "=")), strchr(*entry, '=') + 1);
-        const struct words ours = environment_for(&context, build);
+        const struct words ours = environment_for(&context, &request->operands, build);
         process.environment = run_rules_supply(&context, &request->operands);
         words_extend(&process.environment, &ours);
         if (system_self()) {
