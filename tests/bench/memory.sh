@@ -22,18 +22,23 @@ kills() {
     cat "$group"/memory.{oom_control,events} 2>/dev/null | sed -n 's/^oom_kill //p' || true
 }
 build() { capped make -r -B "-j$1" NVCC="$2"; }
+# counted NAME JOBS COMPILER: also notes the CPU time, which shows work that was done twice.
+counted() {
+    local TIMEFORMAT='%U + %S'
+    { time build "${@:2}" 2>&3; } 3>&2 2>"$WORK/cpu.$1"
+}
 
 run build "$units" "$NVCC"
 lost="status $status"
 bare_kills=$(kills)
 
-bare_1() { build 1 "$NVCC"; }
-bare_2() { build 2 "$NVCC"; }
+bare_1() { counted bare_1 1 "$NVCC"; }
+bare_2() { counted bare_2 2 "$NVCC"; }
 before_first() { ok nvcc-safe clean && rm -f "$NVCC_SAFE_GATE.memory"; }
-first() { build "$units" nvcc-safe; }
+first() { counted first "$units" nvcc-safe; }
 before_again() { rm -f "$NVCC_SAFE_GATE.memory"; }
-again() { first; }
-# Unlike the time, this does not depend on what else the machine is doing.
+again() { counted again "$units" nvcc-safe; }
+# This depends less than the time on what else the machine is doing.
 note_overlap() {
     overlap[$1]=$(nvcc-safe log --json -n "$units" | jq -s '[.[].stages[]] |
         (map(.duration_us) | add) / ((map(.start_us + .duration_us) | max) - (map(.start_us) | min))')
@@ -45,9 +50,10 @@ race "${ROUNDS:-1}" bare_1 bare_2 first again
 
 best=$(calculate %f "${median[bare_1]} < ${median[bare_2]} ? ${median[bare_1]} : ${median[bare_2]}")
 timed_row() {
-    row "$1" "$(calculate %.1f "${median[$2]} / 1000")" "$(calculate %.2f "${median[$2]} / $best")"
+    row "$1" "$(calculate %.1f "${median[$2]} / 1000")" "$(calculate %.2f "${median[$2]} / $best")" \
+        "$(calculate %.1f "$(<"$WORK/cpu.$2")")"
 }
-row "$units Thrust units of $peak MB each, in $limit MB" seconds 'to the best'
+row "$units Thrust units of $peak MB each, in $limit MB" seconds 'to the best' 'last CPU s'
 row "bare nvcc, -j$units: $bare_kills killed" "$lost" ''
 timed_row "bare nvcc, -j1" bare_1
 timed_row "bare nvcc, -j2" bare_2

@@ -31,9 +31,17 @@ mkdir -p project/{1..100}
 touch project/Makefile project/{1..100}/{Makefile,a.c,b.c,c.h}
 # shellcheck disable=SC2016 # the inner shell expands it
 fifty_calls='cd project/1 && for _ in $(seq 50); do gcc -c a.c; done'
-bare_gcc() { sh -c "$fifty_calls"; }
-safe_gcc() { nvcc-safe run -- sh -c "$fifty_calls"; }
+# counted NAME COMMAND...: also notes its CPU time, which other work on the machine disturbs less.
+counted() {
+    local TIMEFORMAT='%U %S'
+    { time "${@:2}" 2>&3; } 3>&2 2>>"$WORK/cpu.$1"
+}
+bare_gcc() { counted bare_gcc sh -c "$fifty_calls"; }
+safe_gcc() { counted safe_gcc nvcc-safe run -- sh -c "$fifty_calls"; }
 race 20 bare_gcc safe_gcc
+for name in bare_gcc safe_gcc; do
+    median[cpu_$name]=$(awk '{ print ($1 + $2) * 1000 }' "$WORK/cpu.$name" | sort -n | sed -n 10p)
+done
 
 mkdir kept
 "$NVCC" "${command[@]}" --keep --keep-dir kept
@@ -59,6 +67,7 @@ row "" "bare, ms" "nvcc-safe, ms" added
 compare "a stub compiler" stub safe_on_stub '%+.2f ms' 1
 compare "  with disable=on: our process and its libraries" stub disabled_on_stub '%+.2f ms' 1
 compare "50 calls of gcc on an empty file, under run" bare_gcc safe_gcc '%+.2f ms each' 0.02
+compare "  the same in CPU time" cpu_bare_gcc cpu_safe_gcc '%+.2f ms each' 0.02
 compare "the smallest compile" bare safe %+.2f%% "$percent"
 compare "  the noise: bare nvcc against itself" bare bare_again %+.2f%% "$percent"
 compare "the same, with its $stages stages made instant" bare_instant safe_instant '%+.2f ms' 1
