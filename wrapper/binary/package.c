@@ -8,6 +8,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
+#include <locale.h>
 #include <string.h>
 
 #define LIBRARY "libarchive.so.13"
@@ -180,6 +181,8 @@ static bool load_function(struct library *library, const char *name, void *slot)
 
 static bool load(struct library *library, struct libarchive *with)
 {
+    /* libarchive converts each member's name to the locale's encoding, and ours is UTF-8. */
+    (void)setlocale(LC_CTYPE, "C.UTF-8");
 #define LOAD(name) load_function(library, "archive_" #name, (void *)&with->name)
     return LOAD(read_new) && LOAD(read_set_read_callback) && LOAD(read_set_seek_callback) &&
            LOAD(read_set_callback_data) && LOAD(read_set_options) && LOAD(filter_bytes) &&

@@ -11,6 +11,7 @@
 #include "wrapper/config/hook_variables.h"
 #include "wrapper/plan/age.h"
 #include "wrapper/shim/host_steps.h"
+#include "wrapper/survey/cross_build.h"
 #include "wrapper/survey/early_macros.h"
 #include "wrapper/survey/flag_files.h"
 #include "wrapper/survey/link_inputs.h"
@@ -133,6 +134,12 @@ bool call_prepare(struct call *call, const char **error)
     call->input.host_sources = host_sources_read(&call->command, unit.host);
     if (unit.mode != MODE_INFORM)
         find_gpus(call);
+    /* The result of a cross build never runs on this machine's GPUs. */
+    if (call->input.local_gpus.count && is_cross_build(&call->command, &unit, cache)) {
+        if (!call->input.native_gpus)
+            call->input.native_gpus = mem_copy(&call->input.local_gpus, sizeof(struct gpus));
+        call->input.local_gpus = (struct gpus){0};
+    }
     if (unit.has_cuda_source)
         call->input.retargeting = retargeting_recall(&call->compiler, &call->toolkit, cache);
     launcher_survey(call, &unit);

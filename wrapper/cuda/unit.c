@@ -54,7 +54,7 @@ static enum probe probe_of(const char *input, const char *cwd)
     if (str_among(path_name(input), identity_files))
         return PROBE_IDENTITY;
     if (str_equal(input, platform.null_device) || str_equal(path_stem(input), "conftest") ||
-        strstr(input, "CMakeFiles/cmTC_"))
+        strstr(input, "CMakeFiles/cmTC_") || str_starts(path_name(input), "cgo-gcc-input-"))
         return PROBE_FEATURE;
     for (size_t i = 0; i < COUNT_OF(probe_folders); i++)
         if (strstr(input, probe_folders[i]) || strstr(cwd, probe_folders[i]))

@@ -80,10 +80,28 @@ static void follow(struct survey *survey, const struct line_marker *marker)
     survey->file = marker->place.file;
 }
 
-static void skip_to_directive(struct lexer *lexer)
+/*
+ * Most markers only count lines, which does not matter in a foreign file.
+ *
+ * Takes:  # 120 "/usr/include/math.h" 3 4
+ * Leaves: # 1 "/usr/include/math.h" 1 3 4
+ */
+static bool stays_in(struct slice file, const char *at, const char *end)
+{
+    for (at++; at < end && (*at == ' ' || (*at >= '0' && *at <= '9'));)
+        at++;
+    if ((size_t)(end - at) < file.size + sizeof "\"\" 3" || *at != '"' ||
+        memcmp(at + 1, file.at, file.size) != 0)
+        return false;
+    at += 1 + file.size;
+    return at[0] == '"' && (at[1] == '\n' || (at[1] == ' ' && at[2] == '3'));
+}
+
+static void skip_to_directive(struct lexer *lexer, struct slice file)
 {
     const char *found = lexer->next;
-    while ((found = memchr(found, '#', (size_t)(lexer->end - found))) && found[-1] != '\n')
+    while ((found = memchr(found, '#', (size_t)(lexer->end - found))) &&
+           (found[-1] != '\n' || stays_in(file, found, lexer->end)))
         found++;
     lexer->next = found ? found : lexer->end;
     lexer->within_line = false;
@@ -97,7 +115,7 @@ struct source source_open(const struct text *text, const char *name)
     struct passage passage = {.text = {lexer.next, 0}, .place = lexer.place};
     for (;;) {
         if (!survey.own)
-            skip_to_directive(&lexer);
+            skip_to_directive(&lexer, survey.file);
         const struct token token = lexer_next(&lexer);
         struct line_marker marker;
         const bool is_marker = token.kind == TOKEN_DIRECTIVE && line_marker_parse(&token, &marker);
