@@ -223,7 +223,7 @@ __global__ void tuned(int *v) {
 #endif
 }
 END
-    ok nvcc-safe -arch=sm_35 -ptx k.cu
+    NVCC_SAFE_SKIP=authors-arch ok nvcc-safe -arch=sm_35 -ptx k.cu
     expect_err 'warning: k.cu: the kernel tuned compiles to nothing.* k.cu:3 '
     expect_no_err 'kernel nothing '
     ok nvcc-safe -arch=sm_80 -G -ptx k.cu

@@ -203,7 +203,7 @@ test_our_headers_are_valid_in_old_c_and_cxx() {
     find_toolkit
     local header words=()
     for header in "$ROOT"/share/packs/{runtime,kernels,thrust,libraries}/include/*.h "$ROOT"/share/packs/kernels/include/own/*.h; do
-        [[ ${header##*/} =~ thrust_|sparse|npp_ ]] || words+=(-include "$header")
+        [[ ${header##*/} =~ thrust_|pair_|sparse|npp_ ]] || words+=(-include "$header")
     done
     echo 'int unit;' >unit.c
     ok gcc -std=gnu89 -Wall -Wextra -Werror -I"$INCLUDE" "${words[@]}" -c unit.c

@@ -43,6 +43,7 @@
 #define RULE_POINTER_ATTRIBUTES "pointer-attributes"
 #define RULE_PTX_REFERENCE "ptx-reference"
 #define RULE_REGISTER_LIMIT "register-limit"
+#define RULE_SHARED_SCRATCH "shared-scratch"
 #define RULE_STALE_LOADS "stale-loads"
 #define RULE_STUB_NAMESPACES "stub-namespaces"
 #define RULE_SYMBOL_BY_NAME "symbol-by-name"
@@ -65,7 +66,7 @@
 enum { MOST_PLACES = 256 };
 
 /* It is part of ccache's key, so raise it whenever an edit comes to make something else. */
-enum { EDITS_REVISION = 5 };
+enum { EDITS_REVISION = 6 };
 
 /* Bits. */
 enum edit_input {

@@ -122,7 +122,7 @@ struct tokens tokens_argument(const struct tokens *tokens, size_t name, size_t n
     /* This limit keeps the time linear where brackets are never closed. */
     enum { LONGEST_CALL = 1000 };
     const struct tokens none = tokens_between(tokens, name, name);
-    if (!token_has_arguments(&tokens->at[name]))
+    if (!token_is(&tokens->at[name + 1], "("))
         return none;
     size_t start = name + 2;
     int depth = 0;

@@ -55,7 +55,7 @@ bool token_has_scope(const struct token *name);
 /* The index of the `::` in front of the name, or else of the name. */
 size_t tokens_name_start(const struct tokens *tokens, size_t name);
 /*
- * An argument or parameter, counted from 0, of the function whose name is at that index. It is
+ * An argument or parameter, counted from 0, in the parentheses that follow that index. It is
  * empty if there is none. A comma between template arguments is taken to end it too.
  */
 struct tokens tokens_argument(const struct tokens *tokens, size_t name, size_t number);

@@ -16,6 +16,7 @@ edit_function repair_npp_calls;
 edit_function repair_npp_sizes;
 edit_function repair_stub_namespaces;
 edit_function repair_sync_depth;
+edit_function repair_shared_scratch;
 edit_function repair_overloaded_shuffles;
 edit_function repair_short_prefetches;
 edit_function repair_template_shifts;

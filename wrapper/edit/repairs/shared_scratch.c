@@ -1,0 +1,176 @@
+/*
+ * sm_1x ran one kernel at a time, so the rounds of a loop could pass data through one buffer though
+ * each had a stream of its own. A launch in the legacy default stream waits for all other streams,
+ * and they wait for it, so moving the kernel that fills the buffer there restores that order.
+ *
+ * Takes:  for (...) { fill<<<1, n, 0, s[c]>>>(in + c, tmp); use<<<1, n, 0, s[c]>>>(tmp, out + c); }
+ * Leaves: the same with tmp + c, or with an offset that the kernel is given
+ */
+#include "wrapper/edit/repairs/repairs.h"
+
+enum { FIRST_CONCURRENT_ARCH = 20 };
+
+struct parameter {
+    bool is_pointer;
+    bool is_filled;
+};
+
+struct kernel {
+    struct slice name;
+    struct LIST(struct parameter) parameters;
+};
+struct kernels LIST(struct kernel);
+
+/* By the indices of tokens. */
+struct launch {
+    size_t stream;    /* the start of the last setting in the chevrons */
+    size_t arguments; /* the opening parenthesis */
+};
+
+/* A store to one fixed element is a result or a flag, and one through a table is a scatter. */
+static bool fills(const struct tokens *code, size_t body, struct slice array)
+{
+    for (size_t i = body; i < code->count; i++) {
+        if (!slice_equal(code->at[i].text, array) || !token_is(&code->at[i + 1], "["))
+            continue;
+        const size_t close = tokens_closing(code, i + 1);
+        if (token_is(&code->at[close + 1], "=") && code->at[i + 2].kind == TOKEN_NAME &&
+            !tokens_have(tokens_between(code, i + 2, close), "["))
+            return true;
+    }
+    return false;
+}
+
+static struct kernel kernel_of(const struct tokens *code, size_t body)
+{
+    const size_t open = tokens_opening(code, body - 1);
+    const size_t name = open ? open - 1 : 0;
+    struct kernel kernel = {.name = code->at[name].text};
+    for (struct tokens part; (part = tokens_argument(code, name, kernel.parameters.count)).count;)
+        LIST_PUSH(&kernel.parameters,
+                  (struct parameter){tokens_have(part, "*"),
+                                     fills(code, body, part.at[part.count - 1].text)});
+    return kernel;
+}
+
+/* False unless a launch with four settings has its name at that index. */
+static bool read_launch(const struct tokens *code, size_t name, struct launch *launch)
+{
+    if (!token_is(&code->at[name + 1], "<<") || !token_is(&code->at[name + 2], "<"))
+        return false;
+    *launch = (struct launch){0};
+    size_t commas = 0;
+    for (size_t i = name + 3; i < code->count && !token_is(&code->at[i], ";"); i++) {
+        const struct token *token = &code->at[i];
+        if (token_is(token, ">") && token_is(token + 1, ">") && token_is(token + 2, ">") &&
+            token_is(token + 3, "(")) {
+            launch->arguments = i + 3;
+            return commas == 3;
+        }
+        if (token_among(token, "( ["))
+            i = tokens_closing(code, i);
+        else if (token_is(token, ",") && ++commas == 3)
+            launch->stream = i + 1;
+    }
+    return false;
+}
+
+static bool varies(struct tokens part, const struct words *changing)
+{
+    LIST_EACH (const struct token, token, &part)
+        if (words_contain(changing, slice_string(token->text)))
+            return true;
+    return false;
+}
+
+static struct words names_changed_in(struct tokens loop)
+{
+    struct words names = {0};
+    LIST_EACH (const struct token, token, &loop)
+        if (token->kind == TOKEN_NAME &&
+            (token_assigns(token + 1) || token_among(token - 1, "++ -- &")))
+            (void)words_add_once(&names, slice_string(token->text));
+    return names;
+}
+
+/* The buffer that every round fills at the same places, from data that differs. Otherwise NULL. */
+static const struct token *shared_buffer(const struct tokens *code, const struct launch *launch,
+                                         const struct kernel *kernel, const struct words *changing)
+{
+    const struct token *buffer = NULL;
+    bool data_differs = false;
+    for (size_t i = 0; i < kernel->parameters.count; i++) {
+        const struct tokens argument = tokens_argument(code, launch->arguments - 1, i);
+        const bool differs = varies(argument, changing);
+        if (differs && !kernel->parameters.at[i].is_pointer)
+            return NULL;
+        data_differs |= differs;
+        if (!differs && argument.count == 1 && kernel->parameters.at[i].is_filled)
+            buffer = argument.at;
+    }
+    const struct tokens stream = tokens_between(code, launch->stream, launch->arguments - 3);
+    return data_differs && varies(stream, changing) ? buffer : NULL;
+}
+
+static void order_loop(const struct tokens *code, size_t start, size_t end,
+                       const struct kernels *kernels, struct results *results)
+{
+    const struct tokens loop = tokens_between(code, start, end);
+    if (tokens_have(loop, "cudaThreadSynchronize cudaDeviceSynchronize cudaStreamSynchronize "
+                          "cudaEventSynchronize cudaStreamWaitEvent cudaMemcpy cudaSetDevice"))
+        return;
+    const struct words changing = names_changed_in(loop);
+    struct launch launch;
+    for (size_t i = start; i < end; i++) {
+        LIST_EACH (const struct kernel, kernel, kernels) {
+            if (!slice_equal(kernel->name, code->at[i].text) || !read_launch(code, i, &launch))
+                continue;
+            const struct token *buffer = shared_buffer(code, &launch, kernel, &changing);
+            const size_t after = tokens_closing(code, launch.arguments);
+            if (!buffer || after >= end ||
+                !tokens_have_text(tokens_between(code, after, end), buffer->text))
+                break;
+            results_replace(results, RULE_SHARED_SCRATCH, slice_start(code->at[launch.stream].text),
+                            "((void)(");
+            results_replace(results, RULE_SHARED_SCRATCH,
+                            slice_start(code->at[launch.arguments - 3].text),
+                            "), (cudaStream_t)1)");
+            results_change(results, RULE_SHARED_SCRATCH, code->at[i].place,
+                           str_format("moved %s to the default stream, as all streams share %s",
+                                      slice_string(kernel->name), slice_string(buffer->text)));
+            break;
+        }
+    }
+}
+
+void repair_shared_scratch(struct edit_subject *subject, struct results *results)
+{
+    const struct unit_facts *facts = subject->facts;
+    const struct source *source = &subject->source;
+    /* Streams that were made with flags may not wait for the default stream. */
+    if (!facts->old || (facts->named.count && facts->named.at[0] >= FIRST_CONCURRENT_ARCH) ||
+        !source_mentions(source, "cudaStreamCreate") ||
+        source_mentions(source, "cudaStreamCreateWith*"))
+        return;
+    struct kernels kernels = {0};
+    struct source_reader reader = {.source = source};
+    struct tokens code;
+    for (size_t body; source_next_declaration(&reader, &code, &body);) {
+        if (body && tokens_have(tokens_between(&code, 0, body), "global __global__")) {
+            const struct kernel kernel = kernel_of(&code, body);
+            LIST_PUSH(&kernels, kernel);
+            continue;
+        }
+        /* Once a loop is repaired, those inside it are too. */
+        for (size_t i = body; body && i < code.count; i++) {
+            const size_t open =
+                token_among(&code.at[i], "for while") ? tokens_closing(&code, i + 1) + 1 : 0;
+            if (!open || !token_is(&code.at[open], "{"))
+                continue;
+            const size_t end = tokens_closing(&code, open);
+            const size_t before = results->findings.count;
+            order_loop(&code, i, end, &kernels, results);
+            i = results->findings.count > before ? end : i;
+        }
+    }
+}
