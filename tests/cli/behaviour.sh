@@ -253,3 +253,22 @@ test_ptx_on_standard_output_is_not_said_to_keep_lock_step() {
     expect_err 'warning: .*goes to no file.*\[no-lock-step\]'
     expect_no_err '\[lock-step\]'
 }
+
+test_an_old_test_of_capability_takes_every_later_gpu() {
+    cat >k.cu <<'END'
+#include <cstdio>
+bool has(const cudaDeviceProp *p) { return p[0].major >= 1 && p[0].minor >= 3; }
+bool lacks(const cudaDeviceProp *p) { if ((p->major < 3) || (p->minor < 5)) return true; return false; }
+bool both(const cudaDeviceProp &p, const cudaDeviceProp &q) { return p.major >= 1 && q.minor >= 3; }
+int main() {
+    for (int gpu : {12, 13, 30, 35, 90}) {
+        cudaDeviceProp p;
+        p.major = gpu / 10, p.minor = gpu % 10;
+        printf("%d%d%d ", has(&p), lacks(&p), both(p, p));
+    }
+}
+END
+    ok nvcc-safe -arch=sm_13 k.cu -o program
+    expect_err 'warning: k.cu:4: .*\[capability-test\]'
+    expect_equal "$(./program)" '010 111 110 101 100 '
+}

@@ -21,7 +21,7 @@ static const struct edit rows[] = {
     {RULE_TUPLE_GET, READS_SOURCE, EDIT_ONCE_FIRED, NULL, repair_tuple_members},
     {RULE_STUB_NAMESPACES, READS_STUB, EDIT_ONCE_FIRED, NULL, repair_stub_namespaces},
     {RULE_SHARED_SCRATCH, READS_HOST_PASS, EDIT_UNLESS_LEGACY_OFF, NULL, repair_shared_scratch},
-    {RULE_CAPABILITY_TEST, READS_HOST_PASS, EDIT_ALWAYS, NULL, warn_of_capability_tests},
+    {RULE_CAPABILITY_TEST, READS_HOST_PASS, EDIT_ALWAYS, NULL, repair_capability_tests},
     {RULE_OVERLOADED_SHUFFLES, READS_DEVICE_PASS, EDIT_ALWAYS, NULL, repair_overloaded_shuffles},
     {RULE_AUTHORS_ARCH, READS_DEVICE_PASS, EDIT_UNLESS_LEGACY_OFF, NULL, complete_authors_arch},
     {RULE_WARP_REDUCTION, READS_FIRST_PTX, EDIT_UNLESS_LEGACY_OFF, NULL, repair_warp_reductions},

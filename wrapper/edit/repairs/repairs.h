@@ -23,7 +23,7 @@ edit_function repair_template_shifts;
 edit_function repair_tuple_members;
 edit_function warn_of_half_values;
 edit_function repair_warp_reductions;
-edit_function warn_of_capability_tests;
+edit_function repair_capability_tests;
 edit_function guard_calls_of_host_unit;
 edit_function guard_calls_of_cuda_unit;
 edit_function guard_launches;
