@@ -26,7 +26,7 @@ test_an_old_gpu_gets_the_toolkit_that_knows_it_and_another_gpu_does_not() {
     write_kernel k.cu
     with_driver 61 13000 580
     ok nvcc-safe run -- nvcc -c k.cu
-    expect_err 'fix: `nvcc-safe toolchain install 12.9`'
+    expect_err 'fix: .nvcc-safe toolchain install 12.9.'
     expect_err 'k.o will fail on sm_61 with error 209'
     also_cuda 12.9
     rm k.o
@@ -93,6 +93,8 @@ test_a_pin_holds_on_every_route_and_one_that_is_not_installed_stops_the_build() 
     expect_err '.nvcc-safe.conf:1 asks for CUDA 12.4.*toolchain install 12.4'
     [[ ! -e started ]]
     refused nvcc-safe --version
+    NVCC_SAFE_CUDA=9.2 refused nvcc-safe --version
+    expect_err "asks for CUDA 9.2.*NVIDIA's archive"
     NVCC_SAFE_CUDA=twelve refused nvcc-safe --version
     expect_err 'a version such as'
 }

@@ -3,6 +3,7 @@
 #include "wrapper/base/file.h"
 #include "wrapper/base/path.h"
 #include "wrapper/base/system.h"
+#include "wrapper/toolchain/choice.h"
 
 #include <string.h>
 
@@ -144,6 +145,13 @@ const struct installed_toolkit *toolkits_match(const struct installed_toolkits *
     return best;
 }
 
+static const char *how_to_install(struct cuda_pin pin)
+{
+    if (version_compare(pin.version, OLDEST_TO_INSTALL) < 0)
+        return "take it from NVIDIA's archive or your distribution";
+    return str_format("`nvcc-safe toolchain install %s` installs it", cuda_pin_name(pin));
+}
+
 bool toolchain_find(struct compiler *compiler, struct context *context,
                     struct compiler_search search, const char **error)
 {
@@ -165,10 +173,9 @@ bool toolchain_find(struct compiler *compiler, struct context *context,
     if (match)
         *compiler = match->compiler;
     else if (is_pinned)
-        *error = str_format("%s asks for CUDA %s, which is not installed; `nvcc-safe toolchain "
-                            "install %s` installs it",
+        *error = str_format("%s asks for CUDA %s, which is not installed; %s",
                             settings->sources[SETTING_CUDA].origin, cuda_pin_name(settings->cuda),
-                            cuda_pin_name(settings->cuda));
+                            how_to_install(settings->cuda));
     return match;
 }
 
