@@ -104,7 +104,7 @@ struct call_inputs {
     const char *files;    /* a hash of the sources, the project's headers and what is linked */
     struct words digests; /* of the sources and the first headers, one by one */
     struct written_files newest; /* the last few of those files to be written */
-    const char *missing;         /* the file that a failed call did not find, or NULL */
+    const char *missing;         /* the file or folder/ that a failed call lacked, or NULL */
     struct words outputs;
     struct surroundings surroundings;
     int64_t build_start_us; /* 0 unless the build is a `run` */

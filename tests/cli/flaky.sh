@@ -161,3 +161,27 @@ test_an_export_has_no_hash_of_a_command_with_a_secret() {
     ok nvcc-safe -DGOOD -DSIZE=4711 -E k.cpp -o k.ii
     expect_equal "$(nvcc-safe export | jq -sc 'map(has("inputs"))')" '[false,true]'
 }
+
+test_a_fix_in_a_forced_or_a_next_header_is_not_flaky() {
+    mkdir first second
+    by_hand k.cpp '#include <size.h>'
+    by_hand first/size.h '#include_next <size.h>'
+    local header
+    for header in forced.h second/size.h; do
+        by_hand second/size.h ''
+        by_hand "$header" '#error wrong'
+        refused nvcc-safe -Ifirst -Isecond -Xcompiler -include,forced.h -E k.cpp -o k.ii
+        by_hand "$header" ''
+        ok nvcc-safe -Ifirst -Isecond -Xcompiler -include,forced.h -E k.cpp -o k.ii
+    done
+    expect_equal "$(causes)" ''
+}
+
+test_an_output_folder_with_no_rule_of_order() {
+    by_hand k.cpp 'int main() {}'
+    refused nvcc-safe k.cpp -o bin/k
+    mkdir bin
+    ok nvcc-safe k.cpp -o bin/k
+    ok nvcc-safe report
+    expect_out '^Build order: the folder bin is used before it is made'
+}

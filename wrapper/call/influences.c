@@ -148,3 +148,13 @@ struct words influences_include_path(const struct call *call)
     }
     return folders;
 }
+
+struct words influences_forced_headers(const struct call *call)
+{
+    struct words headers = command_list(&call->command, "-include");
+    const struct words pieces = pieces_of(call, &call->command);
+    for (size_t i = 1; i < pieces.count; i++)
+        if (str_among(pieces.at[i - 1], "-include -imacros"))
+            (void)words_add_once(&headers, pieces.at[i]);
+    return headers;
+}

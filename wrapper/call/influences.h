@@ -18,5 +18,7 @@ uint64_t influences_of_settings(uint64_t hash, const struct settings *settings);
 
 /* The folders that are searched for headers, those of -iquote and of options files included. */
 struct words influences_include_path(const struct call *call);
+/* The headers that -include and -imacros name, also for the host compiler alone. */
+struct words influences_forced_headers(const struct call *call);
 
 #endif

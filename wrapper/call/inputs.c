@@ -58,6 +58,13 @@ static void add_header(struct reading *reading, const char *includer, struct sli
     add_source(reading, path);
 }
 
+/* For #include_next, which may reach the header of that name in any of the folders. */
+static void add_namesakes(struct reading *reading, struct slice header)
+{
+    WORDS_EACH (folder, &reading->folders)
+        add_source(reading, path_join(*folder, header_name(header)));
+}
+
 /* Every #include counts, under whatever condition or in a comment. Lexing would take far longer. */
 static void add_headers_of(struct reading *reading, const char *path, const char *content)
 {
@@ -65,9 +72,14 @@ static void add_headers_of(struct reading *reading, const char *path, const char
         at += 1 + strspn(at + 1, " \t");
         if (!str_starts(at, "include"))
             continue;
+        const bool is_next = str_starts(at, "include_next");
         at += strcspn(at, "<\"\n");
         const size_t size = *at == '<' || *at == '"' ? strcspn(at + 1, ">\"\n") : 0;
-        if (size && at[size + 1])
+        if (!size || !at[size + 1])
+            continue;
+        if (is_next)
+            add_namesakes(reading, (struct slice){at, size + 2});
+        else
             add_header(reading, path, (struct slice){at, size + 2});
     }
 }
@@ -127,7 +139,7 @@ static struct reading read_files(const struct call *call, const struct unit *uni
             words_add(&reading.folders, *folder);
     WORDS_EACH (source, &unit->sources)
         add_source(&reading, *source);
-    const struct words forced = command_list(&call->command, "-include");
+    const struct words forced = influences_forced_headers(call);
     WORDS_EACH (header, &forced)
         add_source(&reading,
                    file_exists(*header) ? *header : header_find(&reading.folders, *header));
@@ -174,6 +186,18 @@ static struct words files_written(const struct plan *plan)
         WORDS_EACH (source, &plan->unit.sources)
             words_add(&files, path_join(kept ? kept : ".", str_format("%s.*", path_stem(*source))));
     return words_except(&files, platform.null_device);
+}
+
+/* With a slash at its end. Another job may have made it by now, and then the error shows it. */
+static const char *missing_folder(const struct words *outputs, const char *error)
+{
+    WORDS_EACH (output, outputs) {
+        const bool is_blamed = error && path_has_folder(*output) &&
+                               strstr(error, str_format("%s: No such file or directory", *output));
+        if (is_blamed || !file_exists(path_parent(*output)))
+            return path_join(path_parent(*output), "");
+    }
+    return NULL;
 }
 
 static void add_hashed(struct surroundings *all, const char *name, const char *value)
@@ -232,6 +256,8 @@ struct call_inputs inputs_of(const struct call *call, const struct plan *plan,
         .surroundings = surroundings_of(call, &unit),
         .could_not_write = kind == VERDICT_DISK,
     };
+    if (kind == VERDICT_ORDINARY && !inputs.missing)
+        inputs.missing = missing_folder(&inputs.outputs, attempt->verdict.message);
     if (system_env(RUN_START_VARIABLE))
         (void)str_to_number(system_env(RUN_START_VARIABLE), &inputs.build_start_us);
     return inputs;

@@ -139,6 +139,18 @@ static struct flakiness bad_machine(const struct twins *twins, const struct word
                        host)};
 }
 
+static struct flakiness late_folder(const struct record *failure)
+{
+    const char *folder = in_project(failure, failure->inputs.missing);
+    return (struct flakiness){
+        .culprit = CULPRIT_ORDER,
+        .headline = str_format("Build order: the folder %s is used before it is made", folder),
+        .evidence = "The folder for its output was missing.",
+        .next_step = str_format("Make the folder first: add `mkdir -p $(@D)` to the recipe in "
+                                "make, or make these units depend on %s.",
+                                folder)};
+}
+
 /* The evidence does not yet name the calls. */
 static struct flakiness judge_surroundings(const struct twins *twins)
 {
@@ -149,6 +161,8 @@ static struct flakiness judge_surroundings(const struct twins *twins)
             .headline = str_format("Disk: files could not be written on %s", twins->failure->host),
             .evidence = "A disk was full, or a folder was missing or read-only.",
             .next_step = "Check the free space and the quota of the build folder and of TMPDIR."};
+    if (twins->failure->inputs.missing && str_ends(twins->failure->inputs.missing, "/"))
+        return late_folder(twins->failure);
     WORDS_EACH (name, &differing)
         if (str_equal(*name, SURROUNDING_TOOLKIT) || str_equal(*name, SURROUNDING_HOST_COMPILER))
             return changed_tool(twins, *name);
