@@ -17,3 +17,14 @@ test_secrets_stay_in_the_log() {
     expect_equal "$(last_call '.argv[2:8] | join(" ")')" "${plain[*]} -DSERVICE_TOKEN=***"
     nvcc-safe export | cmp - export.jsonl
 }
+
+test_secrets_from_options_files_and_variables() {
+    echo 'int value = SERVICE_TOKEN;' >key.cpp
+    echo -DSERVICE_TOKEN=hush1 >options
+    refused nvcc-safe -optf options -c key.cpp
+    expect_err hush1
+    refused nvcc-safe -Xcompiler @options -c key.cpp
+    NVCC_APPEND_FLAGS=-DSERVICE_TOKEN=hush2 refused nvcc-safe run --summary summary.json -- nvcc -c key.cpp
+    nvcc-safe export >export.jsonl
+    ! grep -o '.\{0,40\}hush.' export.jsonl summary.json || fail "a secret is in a file that is made for sharing"
+}

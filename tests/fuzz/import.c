@@ -1,9 +1,9 @@
 /* A line of `import`, through the real SQLite and back out as a record with its secrets masked. */
 #include "cache/import.h"
 #include "cache/log.h"
+#include "cache/secrets.h"
 #include "tests/fuzz/fuzz.h"
 #include "wrapper/base/file.h"
-#include "wrapper/diagnosis/secrets.h"
 
 static const char *folder;
 static struct cache *cache;

@@ -1,6 +1,7 @@
 #include "wrapper/call/compile.h"
 
 #include "cache/log.h"
+#include "cache/secrets.h"
 #include "rules/judge.h"
 #include "wrapper/base/machine.h"
 #include "wrapper/base/say.h"
@@ -329,6 +330,18 @@ static void complete_record(struct job *job, int64_t duration_us)
         record->inputs = inputs_of(call, &job->plan, attempt, record->project);
 }
 
+/* The log lacks the words of options files and flag variables, so an export cannot mask those. */
+static void mask_unlogged_secrets(struct job *job)
+{
+    struct words words = {0};
+    LIST_EACH (const struct argument, argument, &job->call.command.arguments)
+        if (argument->group && argument->kind != ARGUMENT_GROUP)
+            words_add(&words, argument_spelling(argument));
+    LIST_EACH (const struct host_source, source, &job->call.input.host_sources)
+        words_extend(&words, &source->words);
+    secrets_mask_repeats(&job->record, &words);
+}
+
 /*
  * The compiler wrote to us, so it could not notice that its output, as with -E, was not delivered.
  */
@@ -523,6 +536,7 @@ _Noreturn void compile(const struct compiler_kind *kind, const struct invocation
         if (!process_interrupted())
             print_results(&job);
         fail_if_undelivered(&job);
+        mask_unlogged_secrets(&job);
         log_add(job.call.context.cache, &job.record);
     }
     cache_close(job.call.context.cache);

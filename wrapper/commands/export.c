@@ -1,7 +1,7 @@
+#include "cache/secrets.h"
 #include "wrapper/base/display.h"
 #include "wrapper/commands/selection.h"
 #include "wrapper/diagnosis/compile_commands.h"
-#include "wrapper/diagnosis/secrets.h"
 
 #include <inttypes.h>
 #include <stdio.h>

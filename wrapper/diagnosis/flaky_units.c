@@ -1,10 +1,10 @@
 #include "wrapper/diagnosis/flaky_units.h"
 
+#include "cache/secrets.h"
 #include "wrapper/base/display.h"
 #include "wrapper/base/map.h"
 #include "wrapper/cuda/unit.h"
 #include "wrapper/diagnosis/build_races.h"
-#include "wrapper/diagnosis/secrets.h"
 
 #include <inttypes.h>
 

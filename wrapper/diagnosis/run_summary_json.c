@@ -1,9 +1,9 @@
 #include "wrapper/diagnosis/run_summary_json.h"
 
+#include "cache/secrets.h"
 #include "wrapper/base/json.h"
 #include "wrapper/base/map.h"
 #include "wrapper/diagnosis/failed_call.h"
-#include "wrapper/diagnosis/secrets.h"
 
 struct rule_count {
     const char *name;

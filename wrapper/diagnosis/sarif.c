@@ -1,13 +1,14 @@
 #include "wrapper/diagnosis/sarif.h"
 
+#include "cache/secrets.h"
 #include "rules/sources.h"
+#include "wrapper/base/file.h"
 #include "wrapper/base/json.h"
 #include "wrapper/base/map.h"
 #include "wrapper/base/path.h"
 #include "wrapper/config/install.h"
 #include "wrapper/diagnosis/failed_call.h"
 #include "wrapper/diagnosis/latest_calls.h"
-#include "wrapper/diagnosis/secrets.h"
 #include "wrapper/diagnosis/summary.h"
 
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "wrapper/diagnosis/summary.h"
 
+#include "cache/secrets.h"
 #include "wrapper/base/display.h"
 #include "wrapper/base/map.h"
 #include "wrapper/base/path.h"
-#include "wrapper/diagnosis/secrets.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "wrapper/diagnosis/timeline.h"
 
+#include "cache/secrets.h"
 #include "wrapper/base/json.h"
 #include "wrapper/base/system.h"
-#include "wrapper/diagnosis/secrets.h"
 
 #include <stdlib.h>
 

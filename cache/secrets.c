@@ -1,4 +1,4 @@
-#include "wrapper/diagnosis/secrets.h"
+#include "cache/secrets.h"
 
 #include <string.h>
 
@@ -148,6 +148,17 @@ static void mask_changes(struct changes *changes, const struct words *pieces)
     }
 }
 
+static void mask_messages(struct record *record, const struct words *pieces)
+{
+    mask_message(&record->error, pieces);
+    mask_changes(&record->changes, pieces);
+    mask_changes(&record->warnings, pieces);
+    LIST_EACH (struct site, place, &record->places)
+        mask_message(&place->words, pieces);
+    LIST_EACH (struct crash, crash, &record->crashes)
+        mask_message(&crash->message, pieces);
+}
+
 void secrets_mask(struct record *record)
 {
     struct words pieces = {0};
@@ -160,11 +171,14 @@ void secrets_mask(struct record *record)
     /* A short secret could be found again from the hash of its command. */
     if (pieces.count)
         record->inputs = (struct call_inputs){0};
-    mask_message(&record->error, &pieces);
-    mask_changes(&record->changes, &pieces);
-    mask_changes(&record->warnings, &pieces);
-    LIST_EACH (struct site, place, &record->places)
-        mask_message(&place->words, &pieces);
-    LIST_EACH (struct crash, crash, &record->crashes)
-        mask_message(&crash->message, &pieces);
+    mask_messages(record, &pieces);
+}
+
+void secrets_mask_repeats(struct record *record, const struct words *words)
+{
+    struct words pieces = {0};
+    WORDS_EACH (word, words)
+        mask_assignment(&(const char *){*word}, &pieces);
+    if (pieces.count)
+        mask_messages(record, &pieces);
 }

@@ -10,4 +10,7 @@ bool secrets_appear_in(const char *text);
 /* Puts *** for each such value in the call's commands, and wherever its messages repeat one. */
 void secrets_mask(struct record *record);
 
+/* Masks in the call's messages the values in these words, which the record itself does not hold. */
+void secrets_mask_repeats(struct record *record, const struct words *words);
+
 #endif
