@@ -87,6 +87,33 @@ test_sarif_has_each_place_once_and_forgets_what_was_fixed() {
     expect_equal "$(sarif .results)" '[]'
 }
 
+test_a_later_call_replaces_only_the_sources_that_it_compiles() {
+    house_rule
+    echo 'char *gets (char *); void f(char *s) { gets(s); }' | tee b.cpp >c.cpp
+    : >a.cpp
+    ok nvcc-safe run -- sh -c 'nvcc -c a.cpp b.cpp && nvcc -c a.cpp c.cpp'
+    : >c.cpp
+    ok nvcc-safe run -- nvcc -c ./c.cpp
+    expect_equal "$(sarif "$results")" '[["no-gets","warning","b.cpp",1]]'
+    ok nvcc-safe run -- nvcc -c a.cpp
+    expect_equal "$(sarif "$results")" '[["no-gets","warning","b.cpp",1]]'
+    write_tuned k.cu
+    ok nvcc-safe run -- nvcc -arch=sm_80 -ptx k.cu
+    ok nvcc-safe run -- nvcc -M k.cu
+    expect_equal "$(sarif '[.results[].ruleId]')" '["no-gets","empty-kernel"]'
+    expect_equal "$(nvcc-safe export --compile-commands | jq -c 'map(.file) | sort')" '["./c.cpp","a.cpp","b.cpp","k.cu"]'
+}
+
+test_sarif_has_relative_paths_in_a_checkout_behind_a_link() {
+    house_rule
+    mkdir real
+    ln -s real link
+    cd link || return
+    echo 'char *gets (char *); void f(char *s) { gets(s); }' >a.cpp
+    ok nvcc-safe -c "$PWD/a.cpp"
+    expect_equal "$(sarif "$results")" '[["no-gets","warning","a.cpp",1]]'
+}
+
 test_sarif_has_a_refusal_and_no_ordinary_error() {
     printf '[no-grid]\nreason = grid is gone\nfix = use mesh\nheader = grid\\.h\naction = refuse\n' >house.rules
     export NVCC_SAFE_RULES=$PWD/house.rules
@@ -111,4 +138,10 @@ test_the_summary_as_json() {
     expect_err 'cannot write missing/summary.json'
     ok nvcc-safe run echo --summary words
     expect_out '^--summary words$'
+}
+
+test_the_summary_of_an_earlier_build_does_not_stay() {
+    ok nvcc-safe run --summary summary.json -- true
+    NVCC_SAFE_DIR=/dev/null/cache refused nvcc-safe run --summary summary.json -- false
+    expect_equal "$(jq -c '[.status, (.log_error | type), .calls]' summary.json)" '[1,"string",null]'
 }

@@ -140,11 +140,7 @@ static void explain_missing_toolset(const struct toolkit *toolkit, const struct 
 static void save_summary(const char *path, struct context *context, const char *build, int status)
 {
     struct cache *cache = context_open_cache(context, CACHE_FOR_USER);
-    const char *json = summary_to_json(cache, build, status);
-    if (json)
-        (void)save(path, json);
-    else
-        (void)subcommand_log_trouble(cache);
+    (void)save(path, summary_to_json(cache, build, status));
 }
 
 static void conclude(struct context *context, const struct run_toolkit *choice,

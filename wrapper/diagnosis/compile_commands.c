@@ -109,12 +109,12 @@ static void add_call(struct database *database, const struct record *call)
 
 const char *compile_commands_of_log(struct cache *cache, const struct log_filter *filter)
 {
-    struct call_ids ids = {0};
-    if (!latest_calls_read(&ids, cache, filter))
+    struct latest_calls calls = {0};
+    if (!latest_calls_read(&calls, cache, filter))
         return NULL;
     struct database database = {.cache = cache};
-    LIST_EACH (const int64_t, id, &ids) {
-        const struct record call = log_fetch(cache, *id);
+    LIST_EACH (const struct latest_call, latest, &calls) {
+        const struct record call = log_fetch(cache, latest->id);
         if (call.argv.count && file_info(call.cwd).kind == FILE_FOLDER)
             add_call(&database, &call);
     }

@@ -62,26 +62,32 @@ static void add_call(const struct brief *brief, void *context)
         add_problem(&counts->problems, &call);
 }
 
+static void add_counts(struct text *json, const struct counts *counts)
+{
+    json_number(json, "calls", counts->calls);
+    json_number(json, "repaired", counts->repaired);
+    json_number(json, "retried", counts->retried);
+    json_number(json, "warned", counts->warned);
+    json_number(json, "failed", counts->failed);
+    json_begin_object(json, "rules");
+    LIST_EACH (const struct rule_count, rule, &counts->rules)
+        json_number(json, rule->name, rule->calls);
+    json_end_object(json);
+    json_raw(json, "problems", str_format("[%s]", text_string(&counts->problems)));
+}
+
 const char *summary_to_json(struct cache *cache, const char *build, int status)
 {
     struct counts counts = {.cache = cache};
     const struct log_filter filter = {.build = build, .oldest_first = true};
-    if (!log_each_brief(cache, &filter, add_call, &counts))
-        return NULL;
     struct text json = {0};
     json_begin_object(&json, NULL);
     json_string(&json, "build", build);
     json_number(&json, "status", status);
-    json_number(&json, "calls", counts.calls);
-    json_number(&json, "repaired", counts.repaired);
-    json_number(&json, "retried", counts.retried);
-    json_number(&json, "warned", counts.warned);
-    json_number(&json, "failed", counts.failed);
-    json_begin_object(&json, "rules");
-    LIST_EACH (const struct rule_count, rule, &counts.rules)
-        json_number(&json, rule->name, rule->calls);
-    json_end_object(&json);
-    json_raw(&json, "problems", str_format("[%s]", text_string(&counts.problems)));
+    if (log_each_brief(cache, &filter, add_call, &counts))
+        add_counts(&json, &counts);
+    else
+        json_string(&json, "log_error", cache_trouble(cache));
     json_end_object(&json);
     text_add_char(&json, '\n');
     return text_string(&json);

@@ -4,7 +4,7 @@
 
 #include "cache/log.h"
 
-/* `status` is the command's. NULL on failure, and cache_trouble() says why. */
+/* `status` is the command's. If the log cannot be read, the object says why. */
 const char *summary_to_json(struct cache *cache, const char *build, int status);
 
 #endif

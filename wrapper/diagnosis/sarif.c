@@ -90,6 +90,15 @@ static struct source_place place_of(const struct record *call, const struct chan
     return error.path ? error : (struct source_place){call->unit, 0};
 }
 
+/* The root is a real path, but CMake names sources as the shell does, through symbolic links. */
+static const char *path_from_root(const char *root, const char *cwd, const char *file)
+{
+    const char *path = unit_in_project(root, cwd, file);
+    const char *folder = path_is_absolute(path) ? file_resolve(path_parent(path)) : NULL;
+    const char *real = folder ? unit_in_project(root, folder, path_name(path)) : path;
+    return path_is_absolute(real) ? path : real;
+}
+
 static void add_result(struct sarif *sarif, const struct record *call, const struct change *warning)
 {
     const bool by_werror = call_failed_by_werror(call);
@@ -98,7 +107,7 @@ static void add_result(struct sarif *sarif, const struct record *call, const str
     struct source_place place = place_of(call, warning, explains_error);
     const char *detail = str_after(warning->detail, str_format("%s:%zu: ", place.path, place.line));
     detail = detail ? detail : warning->detail;
-    place.path = unit_in_project(sarif->root, call->cwd, place.path);
+    place.path = path_from_root(sarif->root, call->cwd, place.path);
     const size_t known = sarif->seen.count;
     if (map_number(&sarif->seen, place.line,
                    str_format("%s %s %s", warning->rule, place.path, detail)) < known)
@@ -141,16 +150,18 @@ static void add_run(struct text *json, const struct sarif *sarif)
 
 const char *sarif_of_log(struct cache *cache, const struct log_filter *filter, const char *root)
 {
-    struct call_ids ids = {0};
-    if (!latest_calls_read(&ids, cache, filter))
+    struct latest_calls calls = {0};
+    if (!latest_calls_read(&calls, cache, filter))
         return NULL;
     struct sarif sarif = {.root = path_with_slashes(root)};
-    for (size_t i = ids.count; i-- > 0;) {
+    for (size_t i = calls.count; i-- > 0;) {
         const struct mem_mark mark = mem_mark();
-        struct record call = log_fetch(cache, ids.at[i]);
+        struct record call = log_fetch(cache, calls.at[i].id);
         secrets_mask(&call);
         LIST_EACH (const struct change, warning, &call.warnings)
-            add_result(&sarif, &call, warning);
+            if (!warning->file ||
+                !words_contain(&calls.at[i].superseded, latest_call_path(call.cwd, warning->file)))
+                add_result(&sarif, &call, warning);
         if (!call.warnings.count)
             mem_release(mark);
     }
