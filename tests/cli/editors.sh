@@ -59,3 +59,13 @@ test_each_source_has_its_latest_command() {
     expect_equal "$(jq -c 'map([.file, .arguments[2], (.arguments[] | select(test("FIRST|SECOND|THIRD")))])' "$WORK/out")" \
         '[["./k.c","c","SECOND=a, b"]]'
 }
+
+test_the_macros_of_options_are_defined() {
+    local macro
+    for macro in __CUDACC_{EXTENDED_LAMBDA,RELAXED_CONSTEXPR,RDC}__ CUDA_API_PER_THREAD_DEFAULT_STREAM; do
+        printf '#ifndef %s\n#error an option is missing\n#endif\n' "$macro"
+    done >k.cu
+    ok nvcc-safe -arch=sm_80 --extended-lambda --expt-relaxed-constexpr -rdc=true --default-stream per-thread -ptx k.cu
+    errors_in k.cu
+    expect_equal "$errors" ''
+}

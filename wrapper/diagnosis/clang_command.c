@@ -93,6 +93,21 @@ static const char *host_compiler_of(const struct clang_setting *setting)
     return found.count ? found.at[0] : named;
 }
 
+/* Libraries test these macros, and stop with an #error if nvcc's option seems to be missing. */
+static void add_macros_of_options(struct words *flags, const struct clang_setting *setting)
+{
+    const struct command *command = setting->command;
+    const char *stream = command_value(command, "-default-stream");
+    if (command_has(command, "-extended-lambda") || command_has(command, "-expt-extended-lambda"))
+        words_add(flags, "-D__CUDACC_EXTENDED_LAMBDA__");
+    if (command_has(command, "-expt-relaxed-constexpr"))
+        words_add(flags, "-D__CUDACC_RELAXED_CONSTEXPR__");
+    if (stream && str_equal(stream, "per-thread"))
+        words_add(flags, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+    if (setting->unit->relocatable)
+        words_add(flags, "-D__CUDACC_RDC__");
+}
+
 /* The host's pass reads device functions too. clang's own target does not matter to it. */
 static struct words cuda_flags(const struct clang_setting *setting)
 {
@@ -106,6 +121,7 @@ static struct words cuda_flags(const struct clang_setting *setting)
         words_add(&flags, str_format("--cuda-path=%s", toolkit->root));
     if (setting->unit->relocatable)
         words_add(&flags, "-fgpu-rdc");
+    add_macros_of_options(&flags, setting);
     return flags;
 }
 
