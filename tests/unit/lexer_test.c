@@ -69,6 +69,22 @@ TEST(msvc_names_the_toolkit_in_several_ways_and_flags_no_header)
                         "header C:\\Visual Studio 2015\\vc\\k.h:1");
 }
 
+TEST(msvc_enters_a_file_at_its_first_line)
+{
+    const struct text text = text_of("#line 1 \"C:/CUDA/bin/../include\\\\cuda_runtime.h\"\r\n"
+                                     "#line 1 \"C:\\\\work\\\\k.cu\"\r\n"
+                                     "#line 1 \"c:\\\\cuda\\\\include\\\\cuda_fp16.h\"\r\n"
+                                     "#line 1 \"c:\\\\cuda\\\\include\\\\cuda_fp16.hpp\"\r\n"
+                                     "#line 90 \"c:\\\\cuda\\\\include\\\\cuda_fp16.h\"\r\n"
+                                     "#line 2 \"C:\\\\work\\\\k.cu\"\r\n"
+                                     "#line 1 \"C:\\\\work\\\\own.h\"\r\n"
+                                     "#line 1 \"C:/CUDA/include/mma.h\"\r\n");
+    const struct source source = source_open(&text, "k.cu");
+    const struct words headers = source_toolkit_includes(&source);
+    assert_string_equal(words_join(&headers, " "),
+                        "c:\\cuda\\include\\cuda_fp16.h C:/CUDA/include/mma.h");
+}
+
 TEST(the_applier_orders_insertions_and_notices_overlaps)
 {
     const struct text text = text_of("abcdef");
@@ -139,6 +155,7 @@ int main(void)
         cmocka_unit_test(each_token_has_its_line),
         cmocka_unit_test(only_the_projects_own_code_is_read),
         cmocka_unit_test(msvc_names_the_toolkit_in_several_ways_and_flags_no_header),
+        cmocka_unit_test(msvc_enters_a_file_at_its_first_line),
         cmocka_unit_test(the_applier_orders_insertions_and_notices_overlaps),
         cmocka_unit_test(a_test_of_the_architecture_is_worked_out_where_it_can_be),
         cmocka_unit_test(macros_for_headers_count_only_where_they_are_sure_and_in_time),

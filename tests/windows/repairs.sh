@@ -57,3 +57,12 @@ test_a_real_error_stands_with_its_status() {
     expect_status "$bare"
     cat "$WORK/out" "$WORK/err" | diff - bare.said
 }
+
+test_the_toolkit_s_headers_keep_the_true_cuda_arch() {
+    printf '%s\r\n' '#include <cuda_fp16.h>' '__global__ void k(__half2 *v, int *w) {' '*v = __hadd2(*v, *v);' \
+        '#if __CUDA_ARCH__ == 200' '*w = 1234;' '#elif __CUDA_ARCH__ == 350' '*w = 4321;' '#endif' '}' >k.cu
+    NVCC_SAFE_TARGETS=90 ok nvcc-safe -arch=sm_35 -ptx k.cu
+    expect_rule authors-arch
+    grep -q 4321 k.ptx
+    grep -q add.f16x2 k.ptx
+}

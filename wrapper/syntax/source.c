@@ -72,6 +72,24 @@ static bool is_own(struct survey *survey, const struct line_marker *marker)
     return !is_foreign(survey, file) && !is_microsofts(file);
 }
 
+static bool is_toolkits(const struct survey *survey, struct slice file)
+{
+    return is_in_toolkit(survey, is_windows_path(file) ? one_spelling(file) : file);
+}
+
+/*
+ * MSVC's markers have no flags. A file that is returned to is past its first line.
+ *
+ * Takes:  #line 1 "C:\\cuda\\include\\cuda_fp16.h"
+ * Leaves: #line 2 "C:\\work\\k.cu"
+ */
+static bool enters_file(const struct survey *survey, const struct line_marker *marker)
+{
+    if (marker->changes_file || !is_windows_path(marker->place.file))
+        return marker->enters;
+    return marker->place.line == 1 && !slice_equal(marker->place.file, survey->file);
+}
+
 /* gcc also flags what a system header's macro expands to in the middle of the project's line. */
 static void follow(struct survey *survey, const struct line_marker *marker)
 {
@@ -126,12 +144,15 @@ struct source source_open(const struct text *text, const char *name)
             LIST_PUSH(&source.own, passage);
         if (!is_marker)
             return source;
-        const bool was_own = survey.own;
+        /* MSVC names the unit before cuda_runtime.h, which is nvcc's doing and not the project's.
+         */
+        const bool was_own = survey.own && survey.toolkit.size;
+        const bool enters = enters_file(&survey, &marker);
         follow(&survey, &marker);
-        if (marker.enters)
+        if (enters)
             LIST_PUSH(&source.entered,
                       (struct entered_file){marker.place,
-                                            was_own && is_in_toolkit(&survey, marker.place.file)});
+                                            was_own && is_toolkits(&survey, marker.place.file)});
         passage = (struct passage){{lexer.next, 0}, lexer.place};
     }
 }
