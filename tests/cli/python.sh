@@ -67,3 +67,15 @@ test_python_keeps_its_path_and_its_own_sitecustomize() {
     PYTHONPATH='' ok nvcc-safe run -- "$python" -c "$show"
     expect_equal "$(cat "$WORK/out")" "$("$python" -c "$show")"
 }
+
+test_a_colon_in_our_folder_adds_nothing_to_python_s_path() {
+    need python3
+    mkdir -p a:b/bin
+    cp "$BUILD/bin/nvcc-safe" a:b/bin
+    ln -s "$BUILD/lib" "$BUILD/share" a:b
+    local show='import sys; print(sys.path)'
+    PYTHONPATH='' ok a:b/bin/nvcc-safe run -- python3 -c "$show"
+    expect_equal "$(cat "$WORK/out")" "$(PYTHONPATH='' python3 -c "$show")"
+    refused a:b/bin/nvcc-safe run -- python3 -c 'raise ImportError("No module named \x27torch._six\x27")'
+    expect_err 'torch._six was removed'
+}

@@ -19,9 +19,9 @@
 #include "wrapper/toolchain/shadow.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #define PYTHON_RULE "python-imports"
-#include <string.h>
 
 static const char *with_last(const char *variable, const char *separator, const char *last)
 {
@@ -92,6 +92,9 @@ static void reach_python(struct words *environment, struct context *context,
         return;
     const char *folder =
         path_join(rules_find(&context->rules, PYTHON_RULE)->builtin_pack, "python");
+    /* PYTHONPATH has no way to quote its separator. */
+    if (strstr(folder, platform.list_separator) && !(folder = file_lasting_alias(folder)))
+        return;
     words_add(environment, with_last("PYTHONPATH", platform.list_separator, folder));
     if (context->settings.quiet)
         words_add(environment, "NVCC_SAFE_RUN_QUIET=1");
