@@ -13,6 +13,8 @@ each_compiles() {
     done
     for header; do
         [[ $header != */nvToolsExt* ]] || continue
+        # Its rule does not act with MSVC.
+        [[ $header != */eager_loading.h ]] || continue
         nvcc -arch=sm_90 -Xcompiler -imsvclibrary -include "$(native "$header")" -c k.cu >said 2>&1 ||
             failed+=("${header#"$ROOT"/}: $(grep -a -m 1 error said || true)")
     done
