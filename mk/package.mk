@@ -7,7 +7,7 @@ DIST_FILES = .ci .clang-format .clang-tidy .shellcheckrc CHANGELOG.md LICENSE Ma
 dist:
 	@mkdir -p $(BUILD)/dist
 	echo $(COMMIT) >$(BUILD)/dist/.commit
-	tar --sort=name --owner=0 --group=0 --numeric-owner --mode=go-w --transform 's,^,$(DIST)/,S' \
+	tar --exclude=__pycache__ --sort=name --owner=0 --group=0 --numeric-owner --mode=go-w --transform 's,^,$(DIST)/,S' \
 		-czf $(BUILD)/$(DIST).tar.gz $(DIST_FILES) -C $(BUILD)/dist .commit
 
 distcheck: dist

@@ -79,7 +79,7 @@ $(WIN)/nvcc-safe.zip: $(WIN)/nvcc-safe.exe $(WINDOWS_DLLS) $(WINDOWS_HELPERS) LI
 	cp -R $(filter-out share/% $(WINDOWS_HELPERS),$^) $(WIN)/lib $(WIN)/staging/nvcc-safe
 	cp $(WINDOWS_LIBRARIES)/share/doc/pcre2/LICENCE* $(WIN)/staging/nvcc-safe/pcre2-licence.txt
 	cp -R share $(WIN)/staging/nvcc-safe/share/nvcc-safe
-	cd $(WIN)/staging && zip -qrX ../nvcc-safe.zip nvcc-safe
+	cd $(WIN)/staging && zip -qrX ../nvcc-safe.zip nvcc-safe -x '*/__pycache__/*'
 	rm -rf $(WIN)/staging
 
 WINDOWS_TEST_SOURCES = $(wildcard tests/unit/*_test.c tests/windows/*_test.c)
