@@ -87,10 +87,10 @@ test_a_remembered_repair_outlasts_an_unrelated_variable() {
     touch -d yesterday k.c
     printf '#!/bin/sh\nexec %s "$@"\n' "$(toolkit_root)/bin/nvcc" >forwarding-nvcc
     chmod +x forwarding-nvcc
-    local nvcc
-    for nvcc in "$(toolkit_root)/bin/nvcc" ./forwarding-nvcc; do
-        NVCC_SAFE_NVCC=$nvcc ok nvcc-safe -c k.c
-        NVCC_SAFE_NVCC=$nvcc UNRELATED=1 ok nvcc-safe -c k.c
+    local compiler
+    for compiler in "$(toolkit_root)/bin/nvcc" ./forwarding-nvcc; do
+        NVCC_SAFE_NVCC=$compiler ok nvcc-safe -c k.c
+        NVCC_SAFE_NVCC=$compiler UNRELATED=1 ok nvcc-safe -c k.c
         expect_equal "$(last_call .attempts) $(last_rules)" '1 header-float'
     done
 }

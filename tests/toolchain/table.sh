@@ -7,7 +7,8 @@
 
 # cell TOOLKIT GPU CUDA BRANCH
 cell() (
-    mkdir "$2-$4" && cd "$2-$4"
+    mkdir "$2-$4"
+    cd "$2-$4" || exit
     rm -f "$HOME/.conda/environments.txt"
     with_driver "$2" "$3" "$4"
     echo '__global__ void k(int *v) { *v = 1; } int main() { k<<<1, 1>>>(0); }' >k.cu
