@@ -69,6 +69,8 @@ bool file_overwrite(const char *path, const void *data, size_t size);
 /* One append is never interleaved with another process's. */
 bool file_append(const char *path, const char *string);
 bool file_make_folders(const char *path);
+/* The same, but the umask decides who else may use them. */
+bool file_make_shared_folders(const char *path);
 bool file_rename(const char *from, const char *to);
 /* Makes `path` a symbolic link to `target`, in place of any link that is there. */
 bool file_link(const char *target, const char *path);

@@ -11,9 +11,6 @@
  */
 bool sharing_trusts(const char *path);
 
-/* As file_make_folders(), but the umask decides who else may use them. */
-bool sharing_make_folders(const char *path);
-
 /* False if the existing file lies on a file system that refuses every lock. */
 bool sharing_has_locks(const char *path);
 

@@ -122,12 +122,9 @@ static void check_driver(struct checkup *checkup)
     const struct driver_table drivers = installed_drivers();
     const char *supports =
         str_format("%s supports CUDA %s", survey->driver, version_name(survey->driver_cuda));
-    const char *fix = with_step(
+    const char *fix =
         str_format("install %s, or build with CUDA %s or older",
-                   driver_describe_least(&drivers, toolkit), version_name(survey->driver_cuda)),
-        toolkit.major > survey->driver_cuda.major && survey->driver_cuda.major
-            ? other_toolkit(checkup, gpu_survey_archs(survey))
-            : NULL);
+                   driver_describe_least(&drivers, toolkit), version_name(survey->driver_cuda));
     if (!survey->driver_cuda.major || version_compare(toolkit, survey->driver_cuda) <= 0)
         checkup_add(checkup, HEALTH_OK, "driver", supports, NULL);
     else if (toolkit.major > survey->driver_cuda.major)
@@ -136,7 +133,7 @@ static void check_driver(struct checkup *checkup)
             str_format(
                 "%s, and the toolkit is newer: every program will fail with error 35, \"%s\"",
                 supports, loading_error(FAILS_DRIVER_TOO_OLD).message),
-            fix);
+            with_step(fix, other_toolkit(checkup, gpu_survey_archs(survey))));
     else
         checkup_add(checkup, HEALTH_WARNING, "driver",
                     str_format("%s, and the toolkit is newer: its machine code runs, but its PTX "

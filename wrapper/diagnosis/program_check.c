@@ -155,25 +155,15 @@ static void run_tools(struct checking *checking)
     (void)file_remove(checking->folder);
 }
 
-static void keep(const struct fat_binary *found, void *context)
-{
-    LIST_PUSH((struct inventory *)context, *found);
-}
-
 /* What `inspect` knows. The sanitizer says nothing of a runtime that refuses the driver. */
 static void add_forecasts(struct program_check *result, const struct check_order *order,
                           struct version driver)
 {
     const struct inspector inspector = {order->table, installed_drivers(), result->gpus, driver,
                                         .present = result->gpus};
-    struct inventory inventory = {0};
-    const char *error = NULL;
-    if (binary_scan(order->program, &(struct binary_visitor){.visit = keep, .context = &inventory},
-                    &error) != BINARY_READ)
-        return;
+    const struct inventory inventory = inventory_of(order->program);
     LIST_EACH (const int, gpu, &result->gpus) {
-        const struct forecast forecast = loading_forecast(
-            &inventory, order->table, (struct machine){*gpu, driver, .is_real = true});
+        const struct forecast forecast = inspection_forecast(&inspector, &inventory, *gpu);
         if (!loading_fails(forecast.loading) ||
             (result->saw_program &&
              (result->faults.count || forecast.loading != FAILS_DRIVER_TOO_OLD)))

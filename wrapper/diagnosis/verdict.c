@@ -134,8 +134,9 @@ static void judge_file(struct judgement *judgement, const char *path, enum resul
         if (problem->is_certain && (inventory.count || problem->concerns_cuda))
             warn(judgement, str_format("%s will not run: %s", short_name(path), problem->cause),
                  problem->fix);
-    if (mix_in(&inventory))
-        warn(judgement, str_format("%s mixes code from %s", short_name(path), mix_in(&inventory)),
+    const char *mix = mix_in(&inventory);
+    if (mix)
+        warn(judgement, str_format("%s mixes code from %s", short_name(path), mix),
              "clean the build, and run it again with the setting `cuda`, which gives every call "
              "one toolkit");
     if (judgement->failing == failing && has_code(&inventory))

@@ -4,7 +4,6 @@
 #include "wrapper/base/path.h"
 #include "wrapper/base/process.h"
 #include "wrapper/base/say.h"
-#include "wrapper/base/sharing.h"
 #include "wrapper/base/system.h"
 #include "wrapper/call/advice.h"
 #include "wrapper/call/announce.h"
@@ -59,7 +58,7 @@ static const char *keep_file(const struct configure *job, const char *name,
                   str_equal(text_string(&there), text_string(content))))
         return path;
     const char *draft = str_format("%s.%" PRId64, path, system_pid());
-    FILE *stream = sharing_make_folders(path_parent(path)) ? file_open(draft, "wb") : NULL;
+    FILE *stream = file_make_shared_folders(path_parent(path)) ? file_open(draft, "wb") : NULL;
     const bool written = stream && fputs(text_string(content), stream) >= 0;
     if (stream && fclose(stream) == 0 && written && file_rename(draft, path))
         return path;

@@ -77,9 +77,7 @@ static void add_source_options(struct words *step, const struct parts *parts,
     host_name_dependencies(step, argv, output ? output : str_format("%s.o", path_stem(source)));
 }
 
-/* Adds the edited source to `compile`. Comments are kept, as some of them turn warnings off. */
-/* Comments are kept, since they can mark a fall-through. But libcu++ has some in macros' arguments.
- */
+/* libcu++ has comments in macros' arguments. */
 static bool breaks_with_comments(const char *preprocessed)
 {
     const struct mem_mark mark = mem_mark();
@@ -90,6 +88,7 @@ static bool breaks_with_comments(const char *preprocessed)
     return breaks;
 }
 
+/* Adds the edited source to `compile`. Comments are kept, as some of them turn warnings off. */
 static struct process_end preprocess(const struct steps *steps, const struct part *source,
                                      struct words *compile, bool *replaced, struct output *output)
 {

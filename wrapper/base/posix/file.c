@@ -243,15 +243,25 @@ bool file_append(const char *path, const char *string)
     return fd >= 0 && close_after(fd, write_all(fd, string, strlen(string)));
 }
 
-bool file_make_folders(const char *path)
+static bool make_folders(const char *path, mode_t mode)
 {
-    if (mkdir(path, 0700) == 0)
+    if (mkdir(path, mode) == 0)
         return true;
     const char *parent = path_parent(path);
-    if (errno == ENOENT && !str_equal(parent, path) && file_make_folders(parent) &&
-        mkdir(path, 0700) == 0)
+    if (errno == ENOENT && !str_equal(parent, path) && make_folders(parent, mode) &&
+        mkdir(path, mode) == 0)
         return true;
     return errno == EEXIST && file_info(path).kind == FILE_FOLDER;
+}
+
+bool file_make_folders(const char *path)
+{
+    return make_folders(path, 0700);
+}
+
+bool file_make_shared_folders(const char *path)
+{
+    return make_folders(path, 0777);
 }
 
 bool file_rename(const char *from, const char *to)

@@ -46,17 +46,6 @@ bool sharing_trusts(const char *path)
            folder.st_uid == file.st_uid && !(folder.st_mode & S_IWOTH);
 }
 
-bool sharing_make_folders(const char *path)
-{
-    if (mkdir(path, 0777) == 0)
-        return true;
-    const char *parent = path_parent(path);
-    if (errno == ENOENT && !str_equal(parent, path) && sharing_make_folders(parent) &&
-        mkdir(path, 0777) == 0)
-        return true;
-    return errno == EEXIST && file_info(path).kind == FILE_FOLDER;
-}
-
 bool sharing_has_locks(const char *path)
 {
     const int fd = open(path, O_RDONLY | O_CLOEXEC);

@@ -253,6 +253,12 @@ bool file_make_folders(const char *path)
            (attributes_of(path) & FILE_ATTRIBUTE_DIRECTORY);
 }
 
+/* A new folder takes its rights from the one above it. */
+bool file_make_shared_folders(const char *path)
+{
+    return file_make_folders(path);
+}
+
 /* A virus scanner opens each new file for a moment, during which it cannot be moved. */
 bool file_rename(const char *from, const char *to)
 {

@@ -48,12 +48,12 @@ static bool repair(const struct token *major, const struct token *minor, struct 
 {
     const bool at_least = token_is(major + 1, ">=");
     const struct tokens object = object_before(minor);
+    const struct tokens of_major = object_before(major);
     const char *card = tokens_join(object);
     const char *between = tokens_join((struct tokens){major + 3, (size_t)(object.at - major - 3)});
     const char *sign = at_least ? "&&" : "||";
-    if (object.at->kind != TOKEN_NAME || !str_equal(card, tokens_join(object_before(major))) ||
-        !token_among(object_before(major).at - 1,
-                     at_least ? "( = && || return" : "( = || return") ||
+    if (object.at->kind != TOKEN_NAME || !str_equal(card, tokens_join(of_major)) ||
+        !token_among(of_major.at - 1, at_least ? "( = && || return" : "( = || return") ||
         !token_among(minor + 3, at_least ? ") ; ? && ||" : ") ; ? ||") ||
         !(str_equal(between, sign) || str_equal(between, str_format(") %s (", sign))))
         return false;
